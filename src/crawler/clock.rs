@@ -29,9 +29,15 @@ impl Clock {
     /// Up to a few milliseconds behind, and far cheaper: reading the exact time costs more than a lookup.
     #[inline]
     pub fn roughly_now(&self) -> Timestamp {
-        let coarse = coarsetime::Clock::now_since_epoch();
-        let seconds = coarse.as_secs() + self.seconds_ahead.load(Ordering::Relaxed);
-        Timestamp::new(seconds as i64, coarse.subsec_nanos() as i32).unwrap_or(Timestamp::MAX)
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::time::{ClockId, clock_gettime};
+            let coarse = clock_gettime(ClockId::RealtimeCoarse);
+            let seconds = coarse.tv_sec + self.seconds_ahead.load(Ordering::Relaxed) as i64;
+            Timestamp::new(seconds, coarse.tv_nsec as i32).unwrap_or(Timestamp::MAX)
+        }
+        #[cfg(not(target_os = "linux"))]
+        self.now()
     }
 
     /// Lets tests reach expiry and retries without waiting.

@@ -3,6 +3,7 @@
 mod entry;
 pub mod export;
 mod feed;
+mod filter;
 #[cfg(feature = "portal")]
 pub mod import;
 mod set;

@@ -5,7 +5,9 @@ use jiff::Timestamp;
 use memchr::memchr;
 use url::Url;
 
-use super::{Effect, Entry, Scope, Status, Target, entry::concern, store::KeyStore};
+use super::{
+    Effect, Entry, Scope, Status, Target, entry::concern, filter::HostFilter, store::KeyStore,
+};
 use crate::names::{canonical_path, host_of, path_and_query};
 
 /// An entry apart from its host and path. Few distinct ones exist, so they are stored by number.
@@ -38,6 +40,8 @@ fn key_of(Entry { target, .. }: &Entry) -> Cow<'_, str> {
 pub struct EntrySet {
     /// Keyed by host and path.
     entries: KeyStore,
+    /// Keeps a lifted entry's host until it is built anew.
+    filter: HostFilter,
     terms: Vec<Terms>,
     term_numbers: HashMap<Terms, u32>,
     /// Most hosts have no entry with a path, and their URLs' paths need no look.
@@ -57,6 +61,7 @@ impl Default for EntrySet {
         };
         Self {
             entries: KeyStore::default(),
+            filter: HostFilter::for_hosts(0),
             terms: vec![full_removal.clone()],
             term_numbers: HashMap::from_iter([(full_removal, 0)]),
             path_entries_by_host: HashMap::default(),
@@ -70,6 +75,7 @@ impl EntrySet {
     pub fn with_capacity(entries: usize) -> Self {
         Self {
             entries: KeyStore::with_capacity(entries),
+            filter: HostFilter::for_hosts(entries),
             ..Self::default()
         }
     }
@@ -124,11 +130,23 @@ impl EntrySet {
         });
         let key = key_of(entry);
         self.entries.insert(key.as_bytes(), number);
+        self.filter.insert(entry.target.host.as_str().as_bytes());
+        if self.filter.is_full() {
+            self.enlarge_filter();
+        }
         self.has_top_level_entry |= !key.contains('.');
         self.longest_key = self.longest_key.max(key.len());
         if entry.target.path.is_some() {
             let host = entry.target.host.as_str().into();
             *self.path_entries_by_host.entry(host).or_default() += 1;
+        }
+    }
+
+    fn enlarge_filter(&mut self) {
+        self.filter = HostFilter::for_hosts(self.len() + self.len() / 2);
+        for (key, _) in self.entries.iter() {
+            self.filter
+                .insert(&key[..memchr(b'/', key).unwrap_or(key.len())]);
         }
     }
 
@@ -149,7 +167,14 @@ impl EntrySet {
         lifted
     }
 
+    /// False only if no entry concerns this URL's host, whatever the path.
+    #[inline]
+    pub fn may_concern(&self, url: &Url) -> bool {
+        self.filter.may_concern(host_of(url).as_bytes())
+    }
+
     /// What the list says about a URL, for one bot or for any.
+    #[inline]
     pub fn status(&self, url: &Url, bot: Option<&str>, now: Timestamp) -> Status {
         let mut status = Status::default();
         self.add_status(url, bot, now, &mut status);
@@ -157,7 +182,14 @@ impl EntrySet {
     }
 
     /// Adds this list's say to that of another.
+    #[inline]
     pub fn add_status(&self, url: &Url, bot: Option<&str>, now: Timestamp, status: &mut Status) {
+        if self.may_concern(url) {
+            self.look_up(url, bot, now, status);
+        }
+    }
+
+    fn look_up(&self, url: &Url, bot: Option<&str>, now: Timestamp, status: &mut Status) {
         let host = host_of(url);
         let mut consider = |key: &[u8], is_covering: fn(Scope) -> bool| {
             self.entries.for_each_number(key, |number| {

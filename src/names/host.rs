@@ -8,7 +8,11 @@ use super::{NameError, parse_url};
 /// The host of a URL as it is compared: lower-case ASCII with no final dot.
 #[inline]
 pub fn host_of(url: &Url) -> &str {
-    url.host_str().unwrap_or_default().trim_end_matches('.')
+    let mut host = url.host_str().unwrap_or_default();
+    while let Some(rest) = host.strip_suffix('.') {
+        host = rest;
+    }
+    host
 }
 
 /// A valid host name or IP address, spelled as [`host_of`] spells it.

@@ -62,6 +62,29 @@ fn a_domain_covers_itself_and_names_below_it() {
 }
 
 #[test]
+fn names_of_every_length_stay_covered_while_the_list_grows() {
+    let names: Vec<_> = (0..600)
+        .map(|number| format!("{}{number}.x", "n".repeat(number % 12)))
+        .collect();
+    let mut set = EntrySet::default();
+    names.iter().for_each(|name| set.add(&removal(name, None)));
+    for name in &names {
+        for (front, is_covered) in [
+            ("", true),
+            ("a.", true),
+            ("a.b.long-label.", true),
+            ("a", false),
+        ] {
+            assert_eq!(
+                status(&set, &format!("{front}{name}"), None).excluded,
+                is_covered,
+                "{front}{name}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_host_covers_no_subdomain() {
     let host = removal("a.example", Some(Scope::Host));
     assert_covers(&host, &["a.example/x"], &["www.a.example"]);
@@ -148,8 +171,8 @@ proptest! {
 
     #[test]
     fn adding_and_lifting_agrees_with_a_plain_list(
-        steps in vec(("([ab]\\.){0,2}example(/[ab]){0,2}", 0..4usize, any::<bool>()), 0..40),
-        urls in vec(("([ab]\\.){0,3}example", "(/[ab]{1,2}){1,3}(\\?a)?"), 20),
+        steps in vec(("([ab]\\.){0,4}(example|de|co\\.uk)(/[ab]){0,2}", 0..4usize, any::<bool>()), 0..40),
+        urls in vec(("([ab]{1,2}\\.){0,5}(example|de|co\\.uk)", "(/[ab]{1,2}){1,3}(\\?a)?"), 20),
     ) {
         let (mut set, mut tally, mut plain) = (EntrySet::default(), Tally::default(), Vec::new());
         for (target, scope, lifts) in steps {
