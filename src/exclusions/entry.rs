@@ -46,11 +46,17 @@ impl Effect {
         until: Option<Timestamp>,
         delay: Option<u32>,
     ) -> Result<Self, MalformedEntry> {
-        match (kind, until, delay) {
-            (EffectKind::Removed, None, None) => Ok(Self::Removed),
-            (EffectKind::Paused, Some(until), None) => Ok(Self::Paused { until }),
-            (EffectKind::Slowed, None, Some(delay)) => Ok(Self::Slowed { delay }),
-            _ => Err(MalformedEntry),
+        let effect = Self::implied_by(until, delay);
+        let is_as_given = (EffectKind::from(effect), effect.delay()) == (kind, delay);
+        is_as_given.then_some(effect).ok_or(MalformedEntry)
+    }
+
+    /// An end makes a pause, a delay a slow-down, and neither a removal.
+    pub fn implied_by(until: Option<Timestamp>, delay: Option<u32>) -> Self {
+        match (until, delay) {
+            (Some(until), _) => Self::Paused { until },
+            (_, Some(delay)) => Self::Slowed { delay },
+            _ => Self::Removed,
         }
     }
 

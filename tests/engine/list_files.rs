@@ -256,3 +256,57 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_list_past_the_limit_is_refused() {
+    let file = "a.b\n".repeat(botportal::exclusions::MAX_ENTRIES + 1);
+    let refusal = import::read(file.as_bytes(), &Options::default()).unwrap_err();
+    assert_eq!(refusal, Refusal::TooMany);
+}
+
+#[test]
+fn an_export_blocks_a_path_as_it_was_typed() {
+    for path in [
+        "/it%27s",
+        "/s?n=O'Brien",
+        "/a%7Eb",
+        "/~b",
+        "/%c3%a9x",
+        "/a|b",
+        "/s?f[a]=1|2",
+        "/{a}^$*~'",
+    ] {
+        let entry = Entry::removal(
+            botportal::exclusions::Target::parse(&format!("a.example{path}"), None).unwrap(),
+        );
+        let text = |format| export([entry.clone()].into_iter(), format, NOW).text;
+        let pattern =
+            regex::Regex::new(text(Format::Nutch).split_whitespace().last().unwrap()).unwrap();
+        assert!(
+            pattern.is_match(path) && !pattern.is_match(&path[..path.len() - 1]),
+            "{pattern}"
+        );
+        let surt = format!("+http://(example,a,){}", path.to_lowercase());
+        assert!(
+            text(Format::Heritrix)
+                .lines()
+                .any(|prefix| surt.starts_with(prefix)),
+            "{path}"
+        );
+    }
+}
+
+#[test]
+fn squid_gets_an_ipv6_address_in_both_spellings() {
+    let entry = "domain [2001:db8::5] * removed".parse().unwrap();
+    assert_eq!(
+        export([entry].into_iter(), Format::Squid, NOW).text,
+        "[2001:db8::5]\n2001:db8::5\n"
+    );
+}
+
+#[test]
+fn a_table_of_targets_and_scopes_keeps_its_scopes() {
+    let list = read("target,scope\nwww.a.example,host\n").unwrap();
+    assert_eq!(list.entries[0].line(), "host www.a.example * removed");
+}

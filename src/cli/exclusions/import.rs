@@ -1,4 +1,8 @@
-use std::path::PathBuf;
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Context as _;
 use indicatif::ProgressBar;
@@ -19,6 +23,8 @@ use crate::{
         },
     },
 };
+
+const MAX_FILE_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -50,7 +56,7 @@ struct Report {
 impl Command {
     pub async fn run(self, context: &Context, portal: &Portal) -> anyhow::Result<()> {
         let name = self.file.display().to_string();
-        let file = std::fs::read(&self.file).with_context(|| format!("cannot read {name}"))?;
+        let file = read(&self.file).with_context(|| format!("cannot read {name}"))?;
         let options = Options {
             scope: self.scope,
             column: self.column,
@@ -110,4 +116,16 @@ impl Command {
         );
         Ok(())
     }
+}
+
+fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
+    const TOO_LARGE: &str = "it is larger than the limit of 1 GiB; import it in parts";
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    let size = file.metadata()?.len();
+    anyhow::ensure!(size <= MAX_FILE_BYTES, TOO_LARGE);
+    bytes.reserve_exact(size as usize);
+    // A pipe has no size.
+    let size = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    anyhow::ensure!(size as u64 <= MAX_FILE_BYTES, TOO_LARGE);
+    Ok(bytes)
 }

@@ -122,11 +122,7 @@ impl Command {
 
 impl Add {
     async fn run(self, context: &Context, portal: &Portal) -> anyhow::Result<()> {
-        let effect = match (self.until, self.delay) {
-            (Some(until), _) => Effect::Paused { until },
-            (_, Some(delay)) => Effect::Slowed { delay },
-            _ => Effect::Removed,
-        };
+        let effect = Effect::implied_by(self.until, self.delay);
         let addition = Addition {
             entry: Entry {
                 target: self.target.parse()?,

@@ -69,6 +69,14 @@ pub enum Refusal {
 
 pub fn read(file: &[u8], options: &Options) -> Result<List, Refusal> {
     let (text, ..) = encoding_rs::UTF_8.decode(file);
+    // Counting takes a small part of the time and memory that reading does.
+    let mut likely_entries = text
+        .lines()
+        .filter(|line| line.contains('.') && !line::is_comment(line));
+    if file.len() > 2 * MAX_ENTRIES && likely_entries.nth(MAX_ENTRIES).is_some() {
+        return Err(Refusal::TooMany);
+    }
+
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if text.trim_start().starts_with('<') {
         return Err(Refusal::WebPage);

@@ -3,7 +3,7 @@
 use csv::StringRecord;
 
 use super::{Options, Reader, Refusal, SkipReason, line};
-use crate::exclusions::{Effect, Entry, Target, export::CSV_HEADER};
+use crate::exclusions::{Effect, EffectKind, Entry, Target, export::CSV_HEADER};
 
 const SEPARATORS: [u8; 4] = *b"\t;,|";
 const SAMPLE_ROWS: usize = 200;
@@ -171,9 +171,7 @@ impl Layout {
         let (header_line, headings) = self.header.clone().unwrap_or_default();
         let own_columns =
             CSV_HEADER.map(|name| headings.iter().position(|heading| heading == name));
-        let is_own_export = [0, 1, 3]
-            .iter()
-            .all(|column| own_columns[*column].is_some());
+        let is_own_export = own_columns[..2].iter().all(Option::is_some);
         for row in rows(text, self.separator).filter(|row| row.0 > header_line) {
             let (number, record) = &row;
             let cell = record.get(self.column).unwrap_or_default();
@@ -190,7 +188,13 @@ impl Layout {
                         .and_then(|column| record.get(column))
                         .unwrap_or_default()
                 });
-                reader.note(*number, cell, own_row(cells, reader.options))?;
+                let lacks_effect = own_columns[3].is_some() && cells[3].is_empty();
+                let entry = if lacks_effect {
+                    Err(SkipReason::BadTerms)
+                } else {
+                    own_row(cells, reader.options)
+                };
+                reader.note(*number, cell, entry)?;
             } else if cell.is_empty() {
                 reader.skip(
                     *number,
@@ -286,7 +290,7 @@ fn own_row(
     };
     // Staff confirmed a public suffix when they first listed it.
     let target = Target::parse(target.trim_start_matches('\''), optional(scope)?);
-    let kind = optional(effect)?.ok_or(SkipReason::BadTerms)?;
+    let kind = optional(effect)?.unwrap_or(EffectKind::Removed);
     Ok(Entry {
         target: target.map_err(|_| SkipReason::NoAddress)?,
         bots: bots

@@ -1,5 +1,7 @@
 //! The list in the formats of other crawlers and proxies.
 
+mod paths;
+
 use std::{collections::HashSet, fmt::Write};
 
 use jiff::Timestamp;
@@ -164,37 +166,31 @@ fn as_spreadsheet_text(cell: String) -> String {
 }
 
 fn squid(Target { scope, host, .. }: &Target) -> String {
-    let dot = if *scope == Scope::Domain && !host.is_ip_address() {
-        "."
-    } else {
-        ""
-    };
-    format!("{dot}{}", host.as_str().trim_matches(['[', ']']))
+    match host.as_str().trim_matches(['[', ']']) {
+        // Versions of Squid differ on the brackets.
+        address if address.contains(':') => format!("{host}\n{address}"),
+        name if *scope == Scope::Domain && !host.is_ip_address() => format!(".{name}"),
+        name => name.to_owned(),
+    }
 }
 
 /// Prefixes know no segment edge, so a path blocks somewhat more here than on the list.
 fn surt_prefix(target: &Target) -> String {
-    let reversed = |host: &Host| {
-        host.as_str()
-            .rsplit('.')
-            .flat_map(|label| [label, ","])
-            .collect()
-    };
     let is_address = target.host.is_ip_address();
     let host: String = if is_address {
         target.host.to_string()
     } else {
-        reversed(&target.host)
+        target.host.reversed().replace('.', ",")
     };
     let close = if target.scope == Scope::Domain && !is_address {
         ""
     } else {
         ")"
     };
-    format!(
-        "+http://({host}{close}{}",
-        target.path().to_ascii_lowercase()
-    )
+    let lines = paths::prefixes(target.path())
+        .into_iter()
+        .map(|path| format!("+http://({host}{close}{}", path.to_ascii_lowercase()));
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// Each domain or host once, with its rules: in StormCrawler a repeated scope overwrites the first.
@@ -202,8 +198,8 @@ fn by_scope<'a>(sorted: &'a [&Target]) -> impl Iterator<Item = (bool, &'a Host, 
     sorted.chunk_by(|a, b| a.host == b.host).map(|same_host| {
         let rules = same_host.iter().map(|target| match target.scope {
             Scope::Domain | Scope::Host => "DenyPath .*".to_owned(),
-            Scope::Prefix => format!("DenyPath ^{}(/|$)", regex_literal(target.path())),
-            Scope::Url => format!("DenyPathQuery ^{}$", regex_literal(target.path())),
+            Scope::Prefix => format!("DenyPath ^{}(/|$)", paths::regex(target.path())),
+            Scope::Url => format!("DenyPathQuery ^{}$", paths::regex(target.path())),
         });
         (
             same_host[0].scope == Scope::Domain,
@@ -211,18 +207,6 @@ fn by_scope<'a>(sorted: &'a [&Target]) -> impl Iterator<Item = (bool, &'a Host, 
             rules.collect(),
         )
     })
-}
-
-/// A canonical path holds no `#` and no space, which would end a rule.
-fn regex_literal(path: &str) -> String {
-    let mut escaped = String::new();
-    for letter in path.chars() {
-        if ".$*+?()[]".contains(letter) {
-            escaped.push('\\');
-        }
-        escaped.push(letter);
-    }
-    escaped
 }
 
 fn nutch(targets: &[&Target]) -> String {
