@@ -115,6 +115,20 @@ impl Dns {
         Ok(names.collect())
     }
 
+    /// Asks for the address's own family, so that a failure there is not hidden by the other.
+    pub async fn has_address(&self, host: &str, address: IpAddr) -> Result<bool, DnsError> {
+        let kind = if address.is_ipv4() {
+            RecordType::A
+        } else {
+            RecordType::AAAA
+        };
+        Ok(self
+            .records(host, kind)
+            .await?
+            .iter()
+            .any(|data| data.ip_addr() == Some(address)))
+    }
+
     /// Where a CNAME at this name points.
     pub async fn alias(&self, name: &str) -> Result<Option<String>, DnsError> {
         let records = self.records(name, RecordType::CNAME).await?;

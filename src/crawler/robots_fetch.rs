@@ -78,6 +78,13 @@ impl RobotsFetch {
 }
 
 impl Outcome {
+    pub fn body(&self) -> Option<&[u8]> {
+        match self {
+            Self::File(body) => Some(body),
+            Self::NoFile | Self::Unreachable(_) => None,
+        }
+    }
+
     pub fn failure(&self) -> Option<Failure> {
         match self {
             Self::Unreachable(failure) => Some(*failure),

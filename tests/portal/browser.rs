@@ -1,10 +1,6 @@
 //! The main job in a real browser, which alone shows whether forms pass the cross-site check.
 
-use crate::{
-    app::{App, STAFF_EMAIL, STAFF_PASSWORD},
-    chromium::Chromium,
-    site::Answer,
-};
+use crate::{app::App, chromium::Chromium, site::Answer};
 
 #[tokio::test]
 #[ignore = "needs chromedriver"]
@@ -68,15 +64,7 @@ async fn the_walk_works_in_chromium() {
         .await;
     browser.wait_for("We have your message").await;
 
-    browser
-        .open(app.server().first_account_link.as_ref().unwrap())
-        .await;
-    browser
-        .fill(&[
-            ("email", STAFF_EMAIL),
-            ("password", &format!("{STAFF_PASSWORD}\n")),
-        ])
-        .await;
+    browser.become_first_staff(&app).await;
     browser.press(".tiles a").await;
     browser.click("tbody th a").await;
     browser.fill(&[("reply", "Yes.")]).await;

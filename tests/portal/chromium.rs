@@ -7,7 +7,7 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use crate::app::eventually;
+use crate::app::{App, STAFF_EMAIL, STAFF_PASSWORD, eventually};
 
 pub struct Chromium {
     pub client: Client,
@@ -99,6 +99,16 @@ impl Chromium {
 
     pub async fn has(&self, css: &str) -> bool {
         self.client.find(Locator::Css(css)).await.is_ok()
+    }
+
+    pub async fn become_first_staff(&self, app: &App) {
+        self.open(app.server().first_account_link.as_ref().unwrap())
+            .await;
+        self.fill(&[
+            ("email", STAFF_EMAIL),
+            ("password", &format!("{STAFF_PASSWORD}\n")),
+        ])
+        .await;
     }
 
     pub async fn fill(&self, fields: &[(&str, &str)]) {

@@ -68,6 +68,9 @@ async fn a_reply_waits_out_a_passing_failure_and_a_restart() {
     app.smtp.refuse_with(Some("451 Try later"));
     answer(&staff, "Because.").await;
     wait_for_state(&staff, "Try later").await;
+    app.smtp
+        .refuse_with(Some("553 5.7.1 Sender address rejected"));
+    wait_for_state(&staff, "Sender address rejected").await;
     app.stop().await;
     app.smtp.refuse_with(None);
     app.restart_with("").await;
@@ -145,4 +148,17 @@ async fn visitors_behind_one_proxy_are_limited_one_by_one_and_told() {
         (429, "Kept".into())
     );
     assert_eq!(write(&visitor("192.0.2.2"), "", "Hello").await.status, 200);
+}
+
+#[tokio::test]
+async fn a_subject_cannot_smuggle_encoded_words_into_the_reply() {
+    let app = App::start().await;
+    write(&app.visitor(), "Hi =?utf-8?b?SGlkZGVu?=", "Why?").await;
+    answer(&app.staff().await, "Because.").await;
+    assert!(
+        app.mail_about("Re: Hi")
+            .await
+            .subject()
+            .contains("SGlkZGVu")
+    );
 }

@@ -128,3 +128,19 @@ async fn neither_a_dns_failure_nor_a_deleted_record_lifts_an_exclusion() {
     assert_eq!(app.verify(&claim).await["state"], "verified");
     assert!(app.is_excluded("example.org"));
 }
+
+#[tokio::test]
+async fn an_early_try_leaves_no_miss_for_an_aliass_target_either() {
+    let app = app_with_zone().await;
+    let zone = delegate(&app, 2).await;
+    let (claim, target) = (app.claim("example.org").await, "proofs.example.org");
+    for server in [&zone, &app.dns] {
+        server.alias(&claim.name, target).await;
+    }
+    assert_eq!(finding(&app, &claim).await, "alias");
+    assert!(!app.dns.was_asked_for(target));
+    for server in [&zone, &app.dns] {
+        server.txt(target, &claim.value).await;
+    }
+    assert_eq!(finding(&app, &claim).await, "found");
+}

@@ -18,6 +18,7 @@ pub struct Folder {
     pub refused_uid: Option<usize>,
     pub is_silent_after_login: bool,
     pub wants_oauth: bool,
+    pub refuses_search: bool,
 }
 
 pub struct ImapServer {
@@ -71,7 +72,7 @@ impl Folder {
             ["LOGIN", ..] if !self.wants_oauth => String::new(),
             _ if self.is_silent_after_login => return String::new(),
             ["EXAMINE", ..] => format!("* OK [UIDVALIDITY {}] Ok\r\n", self.uid_validity),
-            ["UID", "SEARCH", ..] => format!(
+            ["UID", "SEARCH", ..] if !self.refuses_search => format!(
                 "* SEARCH{}\r\n",
                 (1..=self.mails.len())
                     .map(|uid| format!(" {uid}"))

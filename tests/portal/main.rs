@@ -5,6 +5,7 @@ mod chromium;
 mod client;
 #[path = "../support/dns.rs"]
 mod dns;
+mod dovecot;
 mod imap;
 mod proxy;
 #[path = "../support/site.rs"]
@@ -30,6 +31,7 @@ mod dns_proof;
 mod feed;
 mod imports;
 mod mail_in;
+mod mail_tls;
 mod mailbox;
 mod operators;
 mod other_crawlers;

@@ -1,12 +1,13 @@
 use std::time::Duration;
 
-use botportal::portal::platform::db::sql;
+use botportal::portal::platform::db::{Db, sql};
 use futures_util::future::join_all;
 use serde_json::json;
 
 use crate::{
     app::{App, eventually},
     client::Visitor,
+    proxy::Proxy,
     site::Answer,
 };
 
@@ -161,4 +162,78 @@ async fn workers_are_answered_while_checks_hang_and_clients_stall() {
         _ = flood => panic!("the worker had to wait for the flood"),
         () = worker => assert!(stalled.iter().all(Result::is_ok)),
     }
+}
+
+#[tokio::test]
+async fn a_locked_database_refuses_writes_keeps_the_form_and_still_answers_workers() {
+    let app = App::start().await;
+    let (token, visitor) = (app.token("worker").await, app.visitor());
+    let write = async || {
+        visitor
+            .post(
+                "/bot/en/contact",
+                &[("email", "a@example.org"), ("message", "Hello")],
+            )
+            .await
+    };
+    let other = Db::open(&app.portal().settings.database, false)
+        .await
+        .unwrap();
+    let mut lock = other.begin().await.unwrap();
+    if let Db::Postgres(_) = other {
+        sql("LOCK TABLE conversations IN EXCLUSIVE MODE")
+            .run(&mut lock)
+            .await
+            .unwrap();
+    }
+    let refused = write().await;
+    assert_eq!(
+        (refused.status, refused.value("#message")),
+        (500, "Hello".into())
+    );
+    refused.assert_says("Try again shortly");
+    assert_eq!(
+        app.api("GET exclusions/check?url=example.org", Some(&token), None)
+            .await
+            .0,
+        200
+    );
+    drop(lock);
+    write().await.assert_says("We have your message");
+    assert_eq!(app.count("conversations").await, 1);
+}
+
+#[tokio::test]
+async fn a_proof_is_found_unasked_once_dns_is_back() {
+    let app = App::start().await;
+    let claim = app.claim("example.org").await;
+    app.dns.txt(&claim.name, &claim.value).await;
+    app.dns.set_failing(true);
+    assert_eq!(app.verify(&claim).await["finding"], "server_failure");
+    app.dns.set_failing(false);
+    app.advance(60).await;
+    eventually("the removal", async || app.is_excluded("example.org")).await;
+}
+
+#[tokio::test]
+async fn mail_is_sent_unasked_once_its_server_is_back() {
+    let (mut app, proxy) = (App::start().await, Proxy::start().await);
+    app.restart_with(&format!(
+        "mail.smtp_url = '{}'",
+        proxy.origin.replace("http", "smtp")
+    ))
+    .await;
+    app.claim_with(json!({"domain": "example.org", "email": "owner@example.org"}))
+        .await;
+    let staff = app.staff().await;
+    eventually("the start page names the mail", async || {
+        staff
+            .get("/bot/admin")
+            .await
+            .text("tbody")
+            .contains("owner@example.org")
+    })
+    .await;
+    proxy.lead_to(&[app.smtp.address]);
+    app.mail_about("example.org").await;
 }

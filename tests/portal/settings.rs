@@ -126,3 +126,30 @@ fn a_profile_replaces_the_example_whole() {
     assert!(profile.bots.len() == 1 && profile.operator.addresses.is_empty());
     assert!(load(&["operator.name = 'Half'"], &[]).1.is_err());
 }
+
+#[test]
+fn an_error_in_a_url_does_not_repeat_its_password() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("settings.toml");
+    for (line, cause) in [
+        (
+            "mail.imap_url = 'imaps://bot:se/cret@example.net'",
+            "percent-encode",
+        ),
+        (
+            "mail.smtp_url = 'smtps://bot:se/cret@example.net'",
+            "percent-encode",
+        ),
+        (
+            "database.url = 'postgres://bot:secret@example.net",
+            "line 1",
+        ),
+    ] {
+        std::fs::write(&file, line).unwrap();
+        let error = Settings::load(std::slice::from_ref(&file), [])
+            .err()
+            .unwrap()
+            .to_string();
+        assert!(error.contains(cause) && !error.contains("cret"), "{error}");
+    }
+}

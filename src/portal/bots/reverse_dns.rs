@@ -33,9 +33,9 @@ pub async fn look_up(dns: &Dns, address: IpAddr, suffix: &Host) -> (Outcome, Str
     let (ours, others): (Vec<_>, Vec<_>) = names
         .into_iter()
         .partition(|name| format!(".{name}").ends_with(&format!(".{suffix}")));
-    let confirm = async |name: String| match dns.addresses(&name).await {
-        Ok(addresses) if addresses.contains(&address) => (Outcome::Confirmed, name),
-        Ok(_) | Err(DnsError::NoSuchName) => (Outcome::ForwardDiffers, name),
+    let confirm = async |name: String| match dns.has_address(&name, address).await {
+        Ok(true) => (Outcome::Confirmed, name),
+        Ok(false) | Err(DnsError::NoSuchName) => (Outcome::ForwardDiffers, name),
         Err(_) => (Outcome::Failed, name),
     };
     let checked =

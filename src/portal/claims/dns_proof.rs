@@ -14,11 +14,12 @@ const MAX_NAME_SERVERS: usize = 4;
 const TIME_LIMIT: Duration = Duration::from_secs(25);
 
 /// What one server says about one name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 enum Sight {
     Proof,
     OtherCode,
-    Alias,
+    /// With its target.
+    Alias(String),
     Nothing,
     Referral,
     Failed,
@@ -31,16 +32,14 @@ struct Witness<'a> {
 }
 
 impl Witness<'_> {
+    /// A zone's own server stops at an alias, whose target may lie elsewhere.
     async fn see(&self, name: &str, record: &ProofRecord) -> Sight {
         let Some((_, server)) = &self.direct else {
             return sight(self.resolver, name, record).await;
         };
         match server.alias(name).await {
             Ok(None) => sight(server, name, record).await,
-            Ok(Some(target)) => match sight(self.resolver, &target, record).await {
-                Sight::Nothing => Sight::Alias,
-                seen => seen,
-            },
+            Ok(Some(target)) => Sight::Alias(target),
             Err(error) => error.into(),
         }
     }
@@ -65,8 +64,7 @@ async fn sight(dns: &Dns, name: &str, record: &ProofRecord) -> Sight {
     match dns.txt(name).await {
         Ok(answer) if answer.texts.iter().any(|text| record.is_in(text)) => Sight::Proof,
         Ok(answer) if answer.texts.iter().any(|text| record.resembles(text)) => Sight::OtherCode,
-        Ok(answer) if answer.alias.is_some() => Sight::Alias,
-        Ok(_) => Sight::Nothing,
+        Ok(answer) => answer.alias.map_or(Sight::Nothing, Sight::Alias),
         Err(error) => error.into(),
     }
 }
@@ -81,38 +79,63 @@ pub async fn look(http: &Http, record: &ProofRecord) -> Observation {
 }
 
 async fn look_with(http: &Http, resolver: &Witness<'_>, record: &ProofRecord) -> Observation {
-    let (zone, answers) = ask_the_zone(http, record).await;
+    let (zone, mut answers) = ask_the_zone(http, &record.name(), record.zone(), record).await;
+    join_all(
+        answers
+            .iter_mut()
+            .map(|(_, seen)| follow_alias(http, seen, record)),
+    )
+    .await;
     let lacking = answers.iter().find(|(_, seen)| *seen != Sight::Proof);
     match lacking {
         Some((server, _)) if answers.iter().any(|(_, seen)| *seen == Sight::Proof) => {
             server.says(Finding::ServersDisagree)
         }
-        Some((server, seen)) => server.says(explain(server, *seen, &zone, record).await),
+        Some((server, seen)) => server.says(explain(server, seen, &zone, record).await),
         None => resolver.says(match resolver.see(&record.name(), record).await {
             Sight::Proof => Finding::Found,
             Sight::Failed | Sight::Referral => Finding::ServerFailure,
             _ if !answers.is_empty() => Finding::ResolverLags,
-            seen => explain(resolver, seen, &zone, record).await,
+            seen => explain(resolver, &seen, &zone, record).await,
         }),
     }
 }
 
-/// The zone that holds the record, and what those of its servers that can be reached say.
+/// Replaces an alias by what its target shows. There too, the zone is asked before the resolver.
+async fn follow_alias(http: &Http, seen: &mut Sight, record: &ProofRecord) {
+    let Sight::Alias(target) = &*seen else { return };
+    let (_, answers) = ask_the_zone(
+        http,
+        target,
+        psl::domain_str(target).unwrap_or(target),
+        record,
+    )
+    .await;
+    if answers.iter().all(|(_, there)| *there != Sight::Nothing) {
+        match sight(http.dns(), target, record).await {
+            Sight::Nothing => {}
+            there => *seen = there,
+        }
+    }
+}
+
+/// The zone that holds a name, and what those of its servers that can be reached say.
 ///
 /// Goes down from the registered domain, so that the resolver is not asked for a name that
 /// does not exist yet.
 async fn ask_the_zone<'a>(
     http: &'a Http,
+    name: &str,
+    registered: &str,
     record: &ProofRecord,
 ) -> (String, Vec<(Witness<'a>, Sight)>) {
-    let name = record.name();
     let starts = name.rmatch_indices('.').map(|(dot, _)| dot + 1).chain([0]);
     let zones = starts
         .map(|start| &name[start..])
-        .filter(|zone| zone.len() >= record.zone().len());
+        .filter(|zone| zone.len() >= registered.len());
     for zone in zones.collect::<Vec<_>>() {
         let mut servers = http.dns().name_servers(zone).await.unwrap_or_default();
-        if servers.is_empty() && zone != record.zone() {
+        if servers.is_empty() && zone != registered {
             continue;
         }
         servers.sort();
@@ -123,7 +146,7 @@ async fn ask_the_zone<'a>(
                 direct: Some((server, dns)),
                 resolver: http.dns(),
             };
-            let seen = witness.see(&name, record).await;
+            let seen = witness.see(name, record).await;
             (seen != Sight::Failed).then_some((witness, seen))
         };
         let mut answers: Vec<_> = join_all(servers.into_iter().map(ask))
@@ -137,10 +160,10 @@ async fn ask_the_zone<'a>(
             return (zone.to_owned(), answers);
         }
     }
-    (record.zone().to_owned(), Vec::new())
+    (registered.to_owned(), Vec::new())
 }
 
-async fn explain(witness: &Witness<'_>, seen: Sight, zone: &str, record: &ProofRecord) -> Finding {
+async fn explain(witness: &Witness<'_>, seen: &Sight, zone: &str, record: &ProofRecord) -> Finding {
     let doubled = format!("{}.{zone}", record.name());
     let (at_doubled, at_domain) = tokio::join!(
         witness.see(&doubled, record),
@@ -152,7 +175,7 @@ async fn explain(witness: &Witness<'_>, seen: Sight, zone: &str, record: &ProofR
         _ if at_doubled == Sight::Proof => Finding::NameDoubled,
         _ if at_domain == Sight::Proof => Finding::OnDomainItself,
         Sight::OtherCode => Finding::OtherCode,
-        Sight::Alias => Finding::Alias,
+        Sight::Alias(_) => Finding::Alias,
         _ if witness.direct.is_none() && is_unregistered().await => Finding::NoSuchDomain,
         _ => Finding::NotYet,
     }

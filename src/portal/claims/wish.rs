@@ -146,11 +146,7 @@ impl WishInput {
 
 impl Wish {
     fn effect(&self) -> Effect {
-        match (self.until, self.delay) {
-            (Some(until), _) => Effect::Paused { until },
-            (_, Some(delay)) => Effect::Slowed { delay },
-            _ => Effect::Removed,
-        }
+        Effect::implied_by(self.until, self.delay)
     }
 
     /// Whether it concerns the whole domain and every bot.

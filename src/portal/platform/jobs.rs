@@ -91,26 +91,17 @@ pub enum Next {
 
 /// Queues a job on the caller's transaction, so that it exists only if its cause does.
 pub async fn queue(tx: &mut Tx, job: &Job, run_at: Timestamp) -> Result<()> {
-    sql("INSERT INTO jobs (lane, payload, run_at) VALUES ($1, $2, $3)")
-        .bind(job.lane())
-        .bind(serde_json::to_string(job)?)
-        .bind(run_at)
-        .run(tx)
-        .await?;
-    Ok(())
+    insert(tx, job, false, run_at).await
 }
 
 /// For a job that repeats for ever: all replicas share one.
 pub async fn queue_once(tx: &mut Tx, job: &Job, run_at: Timestamp) -> Result<()> {
-    let insert = sql(
-        "INSERT INTO jobs (lane, payload, singleton, run_at) VALUES ($1, $2, $2, $3) ON CONFLICT DO NOTHING",
-    );
-    insert
-        .bind(job.lane())
-        .bind(serde_json::to_string(job)?)
-        .bind(run_at)
-        .run(tx)
-        .await?;
+    insert(tx, job, true, run_at).await
+}
+
+async fn insert(tx: &mut Tx, job: &Job, is_singleton: bool, run_at: Timestamp) -> Result<()> {
+    let payload = serde_json::to_string(job)?;
+    sql("INSERT INTO jobs (lane, payload, singleton, run_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING").bind(job.lane()).bind(&payload).bind(is_singleton.then_some(&payload)).bind(run_at).run(tx).await?;
     Ok(())
 }
 

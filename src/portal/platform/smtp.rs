@@ -8,6 +8,15 @@ use url::Url;
 
 use super::settings::Settings;
 
+/// The library limits only the time to connect. A job has to end within its own limit.
+const EXCHANGE_TIME: Duration = Duration::from_secs(40);
+
+/// Why the server did not take a mail.
+pub struct Undelivered {
+    pub reason: String,
+    pub is_final: bool,
+}
+
 pub struct Smtp(AsyncSmtpTransport<Tokio1Executor>);
 
 impl Smtp {
@@ -30,9 +39,29 @@ impl Smtp {
         Ok(())
     }
 
-    pub async fn send(&self, message: lettre::Message) -> Result<(), SmtpError> {
-        self.0.send(message).await.map(drop)
+    pub async fn send(&self, message: lettre::Message) -> Result<(), Undelivered> {
+        let (reason, is_final) =
+            match tokio::time::timeout(EXCHANGE_TIME, self.0.send(message)).await {
+                Ok(Ok(_)) => return Ok(()),
+                Ok(Err(error)) => (
+                    error.to_string(),
+                    error.is_permanent() && !is_about_us(&error),
+                ),
+                Err(_) => ("the server did not answer in time".into(), false),
+            };
+        Err(Undelivered { reason, is_final })
     }
+}
+
+/// A refused login (53x), sender or relay (RFC 3463) is the operator's to fix, and no verdict on this mail.
+fn is_about_us(error: &SmtpError) -> bool {
+    let text = error.to_string();
+    error
+        .status()
+        .is_some_and(|code| code.to_string().starts_with("53"))
+        || [" 5.7.", " 5.1.7", " 5.1.8"]
+            .iter()
+            .any(|code| text.contains(code))
 }
 
 /// Mail carries private links, so it leaves the machine over TLS or not at all.
@@ -56,11 +85,29 @@ pub fn is_loopback(url: &Url) -> bool {
 mod tests {
     use super::*;
 
+    #[tokio::test(start_paused = true)]
+    async fn a_silent_server_is_a_passing_failure() {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("smtp://{}", listener.local_addr().unwrap());
+        let transport = AsyncSmtpTransport::<Tokio1Executor>::from_url(&url)
+            .unwrap()
+            .timeout(None);
+        let address = || "a@example.org".parse().unwrap();
+        let message = lettre::Message::builder()
+            .from(address())
+            .to(address())
+            .body(String::new());
+        let failure = Smtp(transport.build())
+            .send(message.unwrap())
+            .await
+            .unwrap_err();
+        assert!(!failure.is_final && failure.reason.contains("in time"));
+    }
+
     #[test]
     fn tls_is_required_for_every_server_but_loopback() {
         for (url, query) in [
             ("smtp://127.0.0.1:2525", None),
-            ("smtp://[::1]", None),
             ("smtp://localhost", None),
             ("smtp://localhost.example.net", Some("tls=required")),
             ("smtp://192.0.2.1:25", Some("tls=required")),

@@ -96,7 +96,7 @@ async fn claim_page(page: &Frame, form: &FormState, secret: &Secret) -> Result<R
     form.render(&ClaimPage {
         record: claim.record(&page.web),
         instructions: mail::instructions(&page.web, &claim, page.language, &plain),
-        private_page: page.link(&format!("/claim/{}", secret.reveal())),
+        private_page: super::private_page(page, secret),
         claim: &claim,
         page,
         form,

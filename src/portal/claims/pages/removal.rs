@@ -91,8 +91,7 @@ async fn apply(
     let (domain, email, wish) = application.parse(portal)?;
     let is_same =
         |(claim, _): &(Claim, Secret)| claim.domain == domain && claim.method == Method::Dns;
-    let private_page =
-        |secret: &Secret| Redirect::to(&page.link(&format!("/claim/{}", secret.reveal())));
+    let private_page = |secret: &Secret| Redirect::to(&super::private_page(page, secret));
 
     let Some(((claim, secret), wish)) = remembered
         .claims(portal)

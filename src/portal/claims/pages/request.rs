@@ -41,7 +41,7 @@ pub(super) fn preview(
     fields: &Fields,
 ) -> Result<Response> {
     render(&PreviewPage {
-        private_page: page.link(&format!("/claim/{}", secret.reveal())),
+        private_page: super::private_page(page, secret),
         page,
         wish,
         fields,

@@ -1,8 +1,13 @@
-//! Opens an IMAP session, over TLS unless the server is on this machine.
+//! Speaks IMAP, over TLS unless the server is on this machine.
 
-use std::{fmt::Debug, sync::Arc};
+use std::{collections::HashSet, fmt::Debug, sync::Arc};
 
 use anyhow::{Context, bail, ensure};
+use async_imap::{
+    imap_proto::{MailboxDatum, Response, Status},
+    types::Fetch,
+};
+use futures_util::TryStreamExt;
 use percent_encoding::percent_decode_str;
 use rustls_platform_verifier::BuilderVerifierExt;
 use tokio::{
@@ -56,6 +61,32 @@ pub async fn sign_in(url: &Url) -> anyhow::Result<Session> {
         Err((error, _)) => Err(error)
             .context("the sign-in was refused; check the name and password in mail.imap_url"),
     }
+}
+
+/// The library's own search takes a refusal or a cut connection for "no mail".
+pub async fn search(session: &mut Session, query: &str) -> anyhow::Result<HashSet<u32>> {
+    session.run_command(format!("UID SEARCH {query}")).await?;
+    let mut uids = HashSet::new();
+    while let Some(response) = session.read_response().await? {
+        match response.parsed() {
+            Response::MailboxData(MailboxDatum::Search(found)) => uids.extend(found),
+            Response::Done {
+                status: Status::Ok, ..
+            } => return Ok(uids),
+            Response::Done { .. } => bail!("the server refuses to search the folder"),
+            _ => {}
+        }
+    }
+    bail!("the server closed the connection")
+}
+
+/// Nothing if the server refuses.
+pub async fn fetch(session: &mut Session, uid: u32, items: &str) -> anyhow::Result<Vec<Fetch>> {
+    Ok(session
+        .uid_fetch(uid.to_string(), items)
+        .await?
+        .try_collect()
+        .await?)
 }
 
 async fn encrypt(stream: Box<dyn Stream>, host: &str) -> anyhow::Result<Box<dyn Stream>> {

@@ -6,14 +6,13 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, ensure};
-use futures_util::TryStreamExt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{
     MAX_MAIL_BYTES,
-    connection::{Session, sign_in},
+    connection::{Session, fetch, search, sign_in},
 };
 use crate::portal::platform::{
     Portal, Result,
@@ -206,7 +205,7 @@ impl Poll<'_> {
         let day_before = (self.since - Duration::from_secs(86_400)).strftime("%-d-%b-%Y");
         let found = within(
             ANSWER_TIME,
-            session.uid_search(format!("UID {first}:* SINCE {day_before}")),
+            search(session, &format!("UID {first}:* SINCE {day_before}")),
         )
         .await?;
         pending.retain(|uid| found.contains(uid));
@@ -284,22 +283,5 @@ impl Poll<'_> {
             )
             .await?;
         Ok(())
-    }
-}
-
-/// Nothing if the server says no.
-async fn fetch(
-    session: &mut Session,
-    uid: u32,
-    items: &str,
-) -> anyhow::Result<Vec<async_imap::types::Fetch>> {
-    match session
-        .uid_fetch(uid.to_string(), items)
-        .await?
-        .try_collect()
-        .await
-    {
-        Err(async_imap::error::Error::No(_)) => Ok(Vec::new()),
-        fetched => Ok(fetched?),
     }
 }

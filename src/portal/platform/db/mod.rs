@@ -7,7 +7,7 @@ use std::{fs, path::Path, str::FromStr, time::Duration};
 
 use anyhow::{Context, bail, ensure};
 use sqlx::{
-    PgPool, Postgres, Sqlite, SqlitePool, Transaction,
+    AssertSqlSafe, Executor, PgPool, Postgres, Sqlite, SqlitePool, Transaction,
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
@@ -47,19 +47,27 @@ impl Db {
                 let opened = Self::open_sqlite(path, may_create).await;
                 opened.with_context(|| format!("cannot open the database {}", path.display()))?
             }
-            Database::Postgres(url) => {
-                let options =
-                    PgConnectOptions::from_str(url)?.options([("client_min_messages", "warning")]);
-                let pool = PgPoolOptions::new()
-                    .acquire_timeout(PATIENCE)
-                    .connect_with(options);
-                Self::Postgres(
-                    pool.await
-                        .context("cannot connect to PostgreSQL (database.url)")?,
-                )
-            }
+            Database::Postgres(url) => Self::open_postgres(url)
+                .await
+                .context("cannot use PostgreSQL (database.url)")?,
         };
         db.migrate().await?;
+        Ok(db)
+    }
+
+    async fn open_postgres(url: &str) -> anyhow::Result<Self> {
+        // Set after connecting, since PgBouncer refuses such options at the start.
+        let options = PgConnectOptions::from_str(url)?.extra_float_digits(None);
+        let pool = PgPoolOptions::new().acquire_timeout(PATIENCE).after_connect(|connection, _| {
+let session = format!("SET client_min_messages = warning; SET lock_timeout = {}; SET default_transaction_isolation = 'read committed'", PATIENCE.as_millis());
+Box::pin(async { connection.execute(AssertSqlSafe(session)).await.map(drop) })
+});
+        let db = Self::Postgres(pool.connect_with(options).await?);
+        let (encoding,): (String,) = sql("SHOW server_encoding").one(&db).await?;
+        ensure!(
+            ["UTF8", "SQL_ASCII"].contains(&encoding.as_str()),
+            "the database's encoding {encoding} cannot hold all mail; create it with ENCODING 'UTF8'"
+        );
         Ok(db)
     }
 

@@ -1,4 +1,4 @@
-use std::borrow::Cow;
+use std::{borrow::Cow, time::Duration};
 
 use sqlx::{AssertSqlSafe, FromRow, postgres::PgRow, sqlite::SqliteRow};
 
@@ -56,6 +56,12 @@ macro_rules! bound {
     }};
 }
 
+/// A server that vanishes in the middle of a query closes no connection.
+async fn in_time<T>(answer: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
+    let answered = tokio::time::timeout(Duration::from_secs(60), answer).await;
+    answered.map_err(std::io::Error::from)?
+}
+
 impl Query {
     pub fn bind(mut self, value: impl Into<Value>) -> Self {
         self.values.push(value.into());
@@ -64,27 +70,33 @@ impl Query {
 
     /// Returns how many rows changed.
     pub async fn run(self, tx: &mut Tx) -> sqlx::Result<u64> {
-        Ok(match tx {
-            Tx::Sqlite(tx) => bound!(sqlx::query, self)
-                .execute(&mut **tx)
-                .await?
-                .rows_affected(),
-            Tx::Postgres(tx) => bound!(sqlx::query, self)
-                .execute(&mut **tx)
-                .await?
-                .rows_affected(),
-        })
+        let changed = async {
+            Ok(match tx {
+                Tx::Sqlite(tx) => bound!(sqlx::query, self)
+                    .execute(&mut **tx)
+                    .await?
+                    .rows_affected(),
+                Tx::Postgres(tx) => bound!(sqlx::query, self)
+                    .execute(&mut **tx)
+                    .await?
+                    .rows_affected(),
+            })
+        };
+        in_time(changed).await
     }
 
     pub async fn all<T: Row>(self, on: impl Into<On<'_>>) -> sqlx::Result<Vec<T>> {
-        match on.into() {
-            On::Db(Db::Sqlite { readers, .. }) => {
-                bound!(sqlx::query_as, self).fetch_all(readers).await
+        let rows = async {
+            match on.into() {
+                On::Db(Db::Sqlite { readers, .. }) => {
+                    bound!(sqlx::query_as, self).fetch_all(readers).await
+                }
+                On::Db(Db::Postgres(pool)) => bound!(sqlx::query_as, self).fetch_all(pool).await,
+                On::Tx(Tx::Sqlite(tx)) => bound!(sqlx::query_as, self).fetch_all(&mut **tx).await,
+                On::Tx(Tx::Postgres(tx)) => bound!(sqlx::query_as, self).fetch_all(&mut **tx).await,
             }
-            On::Db(Db::Postgres(pool)) => bound!(sqlx::query_as, self).fetch_all(pool).await,
-            On::Tx(Tx::Sqlite(tx)) => bound!(sqlx::query_as, self).fetch_all(&mut **tx).await,
-            On::Tx(Tx::Postgres(tx)) => bound!(sqlx::query_as, self).fetch_all(&mut **tx).await,
-        }
+        };
+        in_time(rows).await
     }
 
     pub async fn optional<T: Row>(self, on: impl Into<On<'_>>) -> sqlx::Result<Option<T>> {

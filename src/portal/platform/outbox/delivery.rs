@@ -51,9 +51,7 @@ pub async fn deliver(
     let now = portal.clock.now();
     let state = match &sent {
         Ok(()) => MailState::Sent,
-        Err(error) if is_final(error) || now > mail.queued_at.0 + GIVE_UP_AFTER => {
-            MailState::Failed
-        }
+        Err(error) if error.is_final || now > mail.queued_at.0 + GIVE_UP_AFTER => MailState::Failed,
         Err(_) => MailState::Queued,
     };
     let record = sql(
@@ -61,7 +59,7 @@ pub async fn deliver(
     )
     .bind(id)
     .bind(state)
-    .bind(sent.as_ref().err().map(ToString::to_string))
+    .bind(sent.as_ref().err().map(|error| &error.reason))
     .bind(sent.is_ok().then_some(now));
     portal.db.write(record).await?;
     if state == MailState::Queued {
@@ -72,14 +70,6 @@ pub async fn deliver(
         .into());
     }
     Ok(())
-}
-
-/// A refused login (53x) is the operator's to fix, and no verdict on this mail.
-fn is_final(error: &lettre::transport::smtp::Error) -> bool {
-    let is_about_login = error
-        .status()
-        .is_some_and(|code| code.to_string().starts_with("53"));
-    error.is_permanent() && !is_about_login
 }
 
 fn message(portal: &Portal, mail: &Queued, letter: Letter) -> anyhow::Result<lettre::Message> {

@@ -74,6 +74,12 @@ impl Settings {
                 "must be smtp://HOST or smtps://HOST, with no query",
             );
         }
+        if let Some(url::Host::Ipv6(_)) = url.host() {
+            return fault(
+                "mail.smtp_url",
+                "must name the server, or give its IPv4 address",
+            );
+        }
         if !smtp::is_loopback(url) && self.server.public_url.is_none() {
             return fault(
                 "mail.smtp_url",

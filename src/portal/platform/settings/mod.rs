@@ -116,8 +116,10 @@ pub enum Database {
 #[derive(Clone, Deserialize)]
 #[serde(default)]
 pub struct Mail {
+    #[serde(deserialize_with = "some_secret_url")]
     pub smtp_url: Option<Url>,
     pub from: Option<String>,
+    #[serde(deserialize_with = "some_secret_url")]
     pub imap_url: Option<Url>,
     pub imap_folder: String,
     /// Unset: from the first start on.
@@ -138,6 +140,16 @@ impl Default for Mail {
             imap_interval: Duration::from_secs(15),
         }
     }
+}
+
+/// The library's error would quote the password.
+fn some_secret_url<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Url>, D::Error> {
+    let url = String::deserialize(from)?.parse().map(Some);
+    url.map_err(|_| {
+        serde::de::Error::custom(
+            "is not a URL; percent-encode any / ? # or @ in the name and password",
+        )
+    })
 }
 
 fn some_date<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Timestamp>, D::Error> {

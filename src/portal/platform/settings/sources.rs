@@ -94,8 +94,17 @@ impl Source {
         let values = Config::builder()
             .add_source(File::from_str(text, FileFormat::Toml))
             .build();
+        // The error quotes the faulty line, which may hold a password.
+        let without_urls = |error: String| {
+            error
+                .lines()
+                .filter(|line| !line.contains("://"))
+                .collect::<Vec<_>>()
+                .join("\n")
+        };
         Ok(Self {
-            values: values.map_err(|error| anyhow!("{name}: {error}"))?,
+            values: values
+                .map_err(|error| anyhow!("{name}: {}", without_urls(error.to_string())))?,
             folder: folder.to_owned(),
             name,
         })
