@@ -32,6 +32,17 @@ token-unknown = Ein Token namens „{ $name }“ gibt es nicht.
 
 ## The audit log
 audit = Protokoll
+actor-claim = Inhaber (Nachweis { $id })
+actor-token = API-Token { $id }
+actor-command = Kommandozeile
+audit-dns = Per DNS-Eintrag
+audit-file = Per Datei
+audit-agent = Jetzt Bearbeiter
+audit-admin = Jetzt Admin
+audit-disabled = Gesperrt
+audit-enabled = Entsperrt
+audit-on = Eingeschaltet
+audit-off = Ausgeschaltet
 action-entry_added = Eintrag hinzugefügt
 action-entry_lifted = Eintrag aufgehoben
 action-claim_proved = Domain nachgewiesen

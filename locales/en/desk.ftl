@@ -32,6 +32,17 @@ token-unknown = There is no token called “{ $name }”.
 
 ## The audit log
 audit = Audit log
+actor-claim = Owner (claim { $id })
+actor-token = API token { $id }
+actor-command = Command line
+audit-dns = By DNS record
+audit-file = By file
+audit-agent = Now an agent
+audit-admin = Now an admin
+audit-disabled = Disabled
+audit-enabled = Enabled again
+audit-on = Turned on
+audit-off = Turned off
 action-entry_added = Entry added
 action-entry_lifted = Entry lifted
 action-claim_proved = Domain proved

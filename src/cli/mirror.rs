@@ -8,7 +8,7 @@ use anyhow::Context as _;
 use axum::{extract::State, routing::get};
 use tokio::net::TcpListener;
 
-use super::{Context, fetch::PortalArguments, serve::stop_requested};
+use super::{Context, portal_arguments::PortalArguments, signals::stop_requested};
 use crate::{
     crawler::{Gate, Mirror, Worker, WorkerSettings},
     portal::{

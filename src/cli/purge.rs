@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use serde::Serialize;
 use tokio::io::AsyncWriteExt;
 
-use super::{Context, fetch::PortalArguments, serve::stop_requested};
+use super::{Context, portal_arguments::PortalArguments, signals::stop_requested};
 use crate::{crawler::PortalClient, exclusions::Purge};
 
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];

@@ -1,6 +1,9 @@
 use super::Context;
 use crate::portal::{
-    auth::staff::{self, StaffChange, StaffRole},
+    auth::{
+        invitations,
+        staff::{self, StaffChange, StaffRole},
+    },
     platform::audit::Actor,
 };
 
@@ -24,7 +27,7 @@ impl Command {
         let (portal, actor) = (&context.portal().await?, &Actor::Command);
         match self {
             Self::Add { email, role } => {
-                let link = staff::invite(portal, actor, &email, role).await?;
+                let link = invitations::invite(portal, actor, &email, role).await?;
                 context.output.print(&link, [&link])?;
             }
             Self::Disable { email } => {

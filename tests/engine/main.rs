@@ -5,6 +5,7 @@ mod data;
 mod exclusion_cases;
 #[cfg(feature = "portal")]
 mod fuzz;
+mod layers;
 #[cfg(feature = "portal")]
 mod list_files;
 mod robots_cases;

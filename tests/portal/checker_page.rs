@@ -155,3 +155,13 @@ async fn bad_input_is_explained_in_the_visitors_language_and_kept() {
             .contains("ist keine Webadresse")
     );
 }
+
+#[tokio::test]
+async fn a_form_with_a_flood_of_fields_is_refused() {
+    let app = App::start().await;
+    let page = app
+        .visitor()
+        .post("/bot/en/check", &[("a", ""); 1001])
+        .await;
+    assert_eq!(page.status, 413);
+}

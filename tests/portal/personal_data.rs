@@ -82,6 +82,56 @@ async fn a_person_is_exported_and_erased_for_good_and_the_exclusion_stays() {
     assert!(!staff.get("/bot/admin/audit").await.body.contains("owner@"));
     assert_eq!(app.count("sessions WHERE data LIKE '%zebras%'").await, 0);
     assert!(app.is_excluded("example.org"));
+    assert!(!is_on_disk(&app, "zebras"));
+}
+
+/// In SQLite's file or its log.
+fn is_on_disk(app: &App, text: &str) -> bool {
+    let mut files = std::fs::read_dir(app.folder.path()).unwrap();
+    files.any(|file| {
+        memchr::memmem::find(
+            &std::fs::read(file.unwrap().path()).unwrap(),
+            text.as_bytes(),
+        )
+        .is_some()
+    })
+}
+
+#[tokio::test]
+async fn erasing_a_third_party_leaves_the_rest_of_a_conversation_findable() {
+    let app = App::start().await;
+    let staff = app.staff().await;
+    app.receive(MAIL).await;
+    staff
+        .press(
+            &staff.get("/bot/admin/inbox/1").await,
+            "Send answer",
+            &[("reply", "Noted")],
+        )
+        .await;
+    let id = app
+        .mail_about("Re: Private")
+        .await
+        .parsed()
+        .message_id()
+        .unwrap()
+        .to_owned();
+    for (from, subject) in [("owner", "Giraffes"), ("third", "Lions")] {
+        app.receive(&format!(
+            "From: {from}@example.org\nIn-Reply-To: <{id}>\nSubject: {subject}\n\nMore"
+        ))
+        .await;
+    }
+    staff
+        .post(
+            "/bot/admin/personal-data",
+            &[("email", "third@example.org"), ("action", "erase")],
+        )
+        .await;
+    for (word, found) in [("giraffes", 1), ("zebras", 1), ("lions", 0)] {
+        let page = staff.get(&format!("/bot/admin/inbox?search={word}")).await;
+        assert_eq!(page.texts("tbody tr").len(), found, "{word}");
+    }
 }
 
 #[tokio::test]
@@ -105,4 +155,5 @@ async fn retention_deletes_only_what_is_finished_and_old() {
             .await,
         1
     );
+    assert!(!is_on_disk(&app, "zebras"));
 }

@@ -120,3 +120,26 @@ async fn the_desk_remembers_its_language() {
         .await
         .assert_says("Noch ist nichts ausgeschlossen");
 }
+
+#[tokio::test]
+async fn the_audit_log_speaks_the_readers_language() {
+    let app = App::start().await;
+    let staff = app.staff().await;
+    app.remove_as_owner("example.org").await;
+    app.change(&["exclusions", "add", "example.com/shop", "--delay", "30"])
+        .await;
+    let rows = staff
+        .get("/bot/admin/audit?language=de")
+        .await
+        .texts("tbody tr");
+    for (row, words) in rows.iter().zip([
+        ["example.com/shop", "Kommandozeile"],
+        ["example.org", "Inhaber"],
+        ["example.org", "Per DNS-Eintrag"],
+    ]) {
+        assert!(words.iter().all(|word| row.contains(word)), "{row}");
+    }
+    assert!(
+        rows.len() > 3 && !rows.concat().contains("removed") && !rows.concat().contains("staff:")
+    );
+}

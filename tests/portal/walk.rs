@@ -97,5 +97,5 @@ async fn from_the_bot_page_to_a_worker_that_stays_away() {
     staff
         .get("/bot/admin/audit")
         .await
-        .assert_says("Entry added domain example.org * removed claim:");
+        .assert_says("Domain with subdomains · Removed Owner (claim");
 }

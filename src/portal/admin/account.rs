@@ -6,6 +6,7 @@ use tower_sessions::Session;
 
 use crate::portal::{
     auth::{
+        credentials,
         second_factor::{self, Enrolment},
         sessions,
         staff::{self, Staff},
@@ -72,7 +73,7 @@ pub async fn change(
         } else {
             "confirm"
         };
-        staff::confirm_password(portal, visitor, &staff, field, fields.get(field)).await?;
+        credentials::confirm_password(portal, visitor, &staff, field, fields.get(field)).await?;
         match action {
             "password" => {
                 sessions::start(

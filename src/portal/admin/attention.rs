@@ -4,7 +4,10 @@ use crate::portal::{
     claims::requests,
     entries::{purges, workers},
     inbox,
-    platform::{Portal, Result, outbox},
+    platform::{
+        Portal, Result,
+        outbox::{self, Troubled},
+    },
 };
 
 /// Purges and mail are counted up to this, which keeps their queries short.
@@ -18,7 +21,12 @@ pub struct Gauge {
     pub is_alarming: bool,
 }
 
-pub async fn gauges(portal: &Portal) -> Result<[Gauge; 6]> {
+pub struct Attention {
+    pub gauges: [Gauge; 6],
+    pub mail: Vec<Troubled>,
+}
+
+pub async fn survey(portal: &Portal) -> Result<Attention> {
     let (inbox, now) = (inbox::counts(portal, None).await?, portal.clock.now());
     let held = requests::held(portal).await?.len();
     let purges = purges::open(portal, i64::MAX, COUNTED).await?.len();
@@ -27,7 +35,7 @@ pub async fn gauges(portal: &Portal) -> Result<[Gauge; 6]> {
         .iter()
         .filter(|worker| worker.needs_attention(now))
         .count();
-    let mail = outbox::troubled(portal, COUNTED).await?.len();
+    let mail = outbox::troubled(portal, COUNTED).await?;
     #[rustfmt::skip]
     let rows = [
         ("conversations_open", "home-open", inbox.open, "/bot/admin/inbox", false),
@@ -35,13 +43,14 @@ pub async fn gauges(portal: &Portal) -> Result<[Gauge; 6]> {
         ("requests_held", "home-held", held as i64, "/bot/admin/claims", false),
         ("purges_open", "home-purges", purges as i64, "/bot/admin/workers", false),
         ("workers_troubled", "home-workers", workers as i64, "/bot/admin/workers", true),
-        ("mail_troubled", "home-mail", mail as i64, "#mail", true),
+        ("mail_troubled", "home-mail", mail.len() as i64, "#mail", true),
     ];
-    Ok(rows.map(|(metric, label, count, href, is_alarming)| Gauge {
+    let gauges = rows.map(|(metric, label, count, href, is_alarming)| Gauge {
         metric,
         label,
         count,
         href,
         is_alarming,
-    }))
+    });
+    Ok(Attention { gauges, mail })
 }

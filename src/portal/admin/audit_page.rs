@@ -1,10 +1,11 @@
 use askama::Template;
 use axum::{extract::Query, response::Response};
 
+use crate::exclusions::Entry;
 use crate::portal::{
     platform::{
         Result,
-        audit::{self, Line},
+        audit::{self, Action, Line},
     },
     web::{Admin, Desk, Frame, Paged, Paging, render},
 };
@@ -14,6 +15,38 @@ use crate::portal::{
 struct AuditPage {
     page: Frame,
     lines: Paged<Line>,
+}
+
+impl AuditPage {
+    fn who(&self, line: &Line) -> String {
+        let (kind, id) = line.actor.split_once(':').unwrap_or((&line.actor, ""));
+        match ["claim", "token", "command"]
+            .iter()
+            .find(|known| **known == kind)
+        {
+            Some(kind) => self.page.variant("actor", kind).with("id", id).to_string(),
+            None => id.to_owned(),
+        }
+    }
+
+    fn entry_of(&self, line: &Line) -> Option<Entry> {
+        let is_about_entry = matches!(line.action, Action::EntryAdded | Action::EntryLifted);
+        line.subject.parse().ok().filter(|_| is_about_entry)
+    }
+
+    /// Some actions note a keyword in place of a reason that someone typed.
+    fn detail(&self, line: &Line) -> String {
+        let keywords: &[&'static str] = match line.action {
+            Action::ClaimProved => &["dns", "file"],
+            Action::StaffChanged => &["agent", "admin", "disabled", "enabled"],
+            Action::SecondFactorChanged => &["on", "off"],
+            _ => &[],
+        };
+        match keywords.iter().find(|keyword| **keyword == line.reason) {
+            Some(keyword) => self.page.variant("audit", keyword).to_string(),
+            None => line.reason.clone(),
+        }
+    }
 }
 
 pub async fn list(

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
 use jiff::Timestamp;
 
-use super::attention::{self, COUNTED, Gauge};
+use super::attention::{self, Attention, COUNTED, Gauge};
 use crate::portal::{
     inbox::incoming::mailbox::{self, MailboxState},
     platform::{
@@ -78,9 +78,10 @@ async fn bars(portal: &Portal) -> Result<Vec<Bar>> {
 
 pub async fn show(Desk { page, .. }: Desk) -> Result<Response> {
     let portal = &page.web;
+    let Attention { gauges, mail } = attention::survey(portal).await?;
     render(&HomePage {
-        tiles: attention::gauges(portal).await?,
-        mail: outbox::troubled(portal, COUNTED).await?,
+        tiles: gauges,
+        mail,
         mailbox: mailbox::state(portal).await?,
         bars: bars(portal).await?,
         page: &page,

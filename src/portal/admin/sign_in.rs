@@ -11,8 +11,9 @@ use tower_sessions::Session;
 
 use crate::portal::{
     auth::{
+        credentials,
+        invitations::{self, Invitation},
         sessions,
-        staff::{self, Invitation},
     },
     platform::{Result, Secret, limits::Visitor},
     web::{FormState, Frame, SIGN_IN_PATH},
@@ -66,7 +67,7 @@ pub async fn sign_in(
     Query(destination): Query<Destination>,
     Form(typed): Form<Credentials>,
 ) -> Result<Response> {
-    match staff::sign_in(
+    match credentials::sign_in(
         &page.web,
         visitor,
         &typed.email,
@@ -103,7 +104,7 @@ async fn password_page(
     secret: &Secret,
     email: &str,
 ) -> Result<Response> {
-    let invitation = staff::invitation(&page.web, secret).await?;
+    let invitation = invitations::invitation(&page.web, secret).await?;
     form.render(&PasswordPage {
         page,
         form,
@@ -129,7 +130,7 @@ pub async fn set_password(
     Form(typed): Form<Credentials>,
 ) -> Result<Response> {
     let secret = Secret::presented(&secret);
-    match staff::set_password(&page.web, &secret, &typed.email, &typed.password).await {
+    match invitations::set_password(&page.web, &secret, &typed.email, &typed.password).await {
         Ok(staff) => {
             sessions::start(&session, &staff).await?;
             Ok(Redirect::to(HOME).into_response())

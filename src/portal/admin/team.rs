@@ -6,6 +6,7 @@ use clap::ValueEnum;
 
 use crate::portal::{
     auth::{
+        invitations,
         staff::{self, Staff, StaffChange, StaffRole},
         tokens::{self, Token, TokenRole},
     },
@@ -58,7 +59,7 @@ pub async fn change_staff(
         "disable" => change(StaffChange::Disable).await,
         "enable" => change(StaffChange::Enable).await,
         "" if fields.has("role") => change(StaffChange::Role(role)).await,
-        _ => staff::invite(portal, &actor, email, role)
+        _ => invitations::invite(portal, &actor, email, role)
             .await
             .map(|link| Some(link.into())),
     };

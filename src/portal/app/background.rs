@@ -67,7 +67,7 @@ async fn dispatch(portal: Arc<Portal>, job: Job) -> Result<Next> {
             conversation,
             language,
         } => {
-            let letter = inbox::notice_letter(portal, conversation, &language);
+            let letter = inbox::notices::letter(portal, conversation, &language);
             outbox::deliver(portal, mail, async { Ok(Some(letter)) }).await?;
         }
         Job::MailReply { mail } => {
@@ -92,5 +92,7 @@ pub async fn tidy(portal: &Portal) -> Result<()> {
     sessions::forget_expired(portal).await?;
     entries::workers::forget_stopped(portal).await?;
     entries::imports::delete_leftovers(portal).await?;
-    allowance::forget_expired(portal).await
+    allowance::forget_expired(portal).await?;
+    // For what retention and owners have erased.
+    Ok(portal.db.empty_log().await?)
 }

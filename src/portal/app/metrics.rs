@@ -17,8 +17,9 @@ pub fn router(portal: Arc<Portal>) -> Router {
 }
 
 async fn metrics(State(portal): State<Arc<Portal>>) -> Result<String> {
-    let mut gauges = attention::gauges(&portal)
+    let mut gauges = attention::survey(&portal)
         .await?
+        .gauges
         .map(|gauge| (gauge.metric, gauge.count))
         .to_vec();
     gauges.push(("entries", portal.mirror.head()?.tally.size));

@@ -16,7 +16,7 @@ use url::Url;
 
 pub use self::{background::tidy, listener::serve_until};
 use super::{
-    auth::staff,
+    auth::invitations,
     bots::addresses,
     entries,
     inbox::{incoming::mailbox, saved_replies},
@@ -50,7 +50,7 @@ impl Server {
         addresses::adopt_profile(&portal).await?;
         saved_replies::seed(&portal).await?;
         mailbox::schedule(&portal).await?;
-        let first_account_link = staff::first_account_link(&portal).await?;
+        let first_account_link = invitations::first_account_link(&portal).await?;
 
         let (stop, tasks) = (CancellationToken::new(), TaskTracker::new());
         background::spawn(&portal, &tasks, &stop);

@@ -17,7 +17,7 @@ use crate::{
     crawler::Clock,
     portal::platform::{
         Portal, Result,
-        db::{Db, Json, Query, Tx, sql},
+        db::{Db, Json, Query, sql},
         sha256_hex,
     },
 };
@@ -58,53 +58,6 @@ pub async fn signed_in(portal: &Portal, session: &Session) -> Result<Option<Staf
     };
     let staff = staff::by_id(&portal.db, id).await?;
     Ok(staff.filter(|staff| staff.session_epoch == epoch))
-}
-
-/// An unsent answer.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
-pub struct Draft {
-    pub text: String,
-    /// The last message that its writer had before them.
-    pub seen: Option<i64>,
-}
-
-fn draft_key(conversation: i64) -> String {
-    format!("draft {conversation}")
-}
-
-/// Keeps it with the session, through a sign-in too. An empty text drops it.
-pub async fn keep_draft(session: &Session, conversation: i64, draft: &Draft) -> Result<()> {
-    let kept = match draft.text.trim() {
-        "" => session
-            .remove_value(&draft_key(conversation))
-            .await
-            .map(drop),
-        _ => session.insert(&draft_key(conversation), draft).await,
-    };
-    Ok(kept.context("cannot store the draft")?)
-}
-
-pub async fn draft(session: &Session, conversation: i64) -> Result<Draft> {
-    Ok(session
-        .get(&draft_key(conversation))
-        .await
-        .context("cannot read the draft")?
-        .unwrap_or_default())
-}
-
-pub async fn erase_drafts(tx: &mut Tx, conversation: i64) -> Result<()> {
-    let key = draft_key(conversation);
-    let holders = sql("SELECT data FROM sessions WHERE data LIKE $1").bind(format!("%\"{key}\"%"));
-    for (stored,) in holders.all::<(String,)>(&mut *tx).await? {
-        let mut data: serde_json::Map<_, _> = serde_json::from_str(&stored)?;
-        data.remove(&key);
-        sql("UPDATE sessions SET data = $2 WHERE data = $1")
-            .bind(stored)
-            .bind(serde_json::to_string(&data)?)
-            .run(tx)
-            .await?;
-    }
-    Ok(())
 }
 
 pub async fn forget_expired(portal: &Portal) -> Result<()> {

@@ -7,7 +7,8 @@ use axum::{
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
-use super::addresses::{self, Address, AddressBook, Rental, Standing};
+use super::addresses::{Address, AddressBook, Standing};
+use super::rentals::{self, Rental};
 use crate::{
     names::parse_address,
     portal::{
@@ -152,7 +153,7 @@ pub async fn add(
 ) -> ApiResult<(StatusCode, Json<Address>)> {
     Ok((
         StatusCode::CREATED,
-        Json(addresses::add(&web, &caller.actor(), &rental).await?),
+        Json(rentals::add(&web, &caller.actor(), &rental).await?),
     ))
 }
 
@@ -169,7 +170,5 @@ pub async fn retire(
     State(web): State<Web>,
     Body(rental): Body<Rental>,
 ) -> ApiResult<Json<Vec<Address>>> {
-    Ok(Json(
-        addresses::retire(&web, &caller.actor(), &rental).await?,
-    ))
+    Ok(Json(rentals::retire(&web, &caller.actor(), &rental).await?))
 }

@@ -60,11 +60,9 @@ fn common(line: &str) -> Option<Visit> {
     let head = line.trim_start_matches('"').split('"').next()?;
     // `grep` puts a file's name and a line's number in front, syslog a host, and a virtual host may be an address with a port.
     let in_word = |word: &str| {
-        word.splitn(3, ':')
-            .scan(0, |start, part| {
-                Some(&word[std::mem::replace(start, *start + part.len() + 1)..])
-            })
-            .find_map(|rest| rest.parse().ok())
+        let rests = (1..=3).filter_map(|parts| word.splitn(parts, ':').last());
+        let readings = rests.filter_map(|rest| rest.parse().ok());
+        readings.min_by_key(|address| !is_in_use(address))
     };
     let words = || {
         head.rsplit(": ")
@@ -85,6 +83,17 @@ fn common(line: &str) -> Option<Visit> {
         address: forwarded.unwrap_or(address).to_canonical(),
         at: time_in(line),
     })
+}
+
+/// Whether IANA has handed out its block. `12:2001:db8::5` is an address too, but only to a parser.
+fn is_in_use(address: &IpAddr) -> bool {
+    match address.to_canonical() {
+        IpAddr::V4(_) => true,
+        IpAddr::V6(address) => {
+            matches!(address.segments()[0], 0x2001..=0x2003 | 0x2400..=0x241f | 0x2600..=0x263f | 0x2800..=0x280f | 0x2a00..=0x2a1f | 0x2c00..=0x2c0f | 0xfc00..)
+                || address.is_loopback()
+        }
+    }
 }
 
 /// Caddy can count in seconds, milliseconds or nanoseconds.
@@ -137,6 +146,16 @@ mod tests {
         ] {
             let expected = Visit { address: "192.0.2.5".parse().unwrap(), at: "2027-01-02T08:00:00Z".parse().ok() };
             assert_eq!(visits(&line), [expected], "{line}");
+        }
+    }
+
+    #[test]
+    fn a_line_number_is_no_part_of_an_ipv6_client() {
+        for front in ["", "12:", "2345:", "access.log:12:"] {
+            for client in ["2001:db8::5", "2001:2030::1", "fd00:2001::1", "::1"] {
+                let found = visits(&format!("{front}{client} - - \"GET /\""));
+                assert_eq!(found[0].address.to_string(), client, "{front}");
+            }
         }
     }
 

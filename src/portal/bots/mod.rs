@@ -5,5 +5,6 @@ pub mod api;
 pub mod log_lines;
 mod markdown;
 pub mod pages;
+mod rentals;
 mod reverse_dns;
 mod snippets;

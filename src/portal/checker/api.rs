@@ -5,17 +5,18 @@ use axum::{
 };
 use serde::Deserialize;
 
-use super::json::ReportJson;
+use super::{json::ReportJson, question::MAX_URLS};
 use crate::portal::{
     platform::limits::Visitor,
     web::{
         Web,
-        api::{ApiResult, Body},
+        api::{ApiResult, Body, up_to_one_past},
     },
 };
 
 #[derive(Deserialize, utoipa::ToSchema)]
 pub struct CheckRequest {
+    #[serde(deserialize_with = "up_to_one_past::<MAX_URLS, _, _>")]
     urls: Vec<String>,
     bot: Option<String>,
     robots_txt: Option<String>,

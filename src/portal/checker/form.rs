@@ -1,5 +1,6 @@
 //! What the checker's forms send.
 
+use super::question::MAX_URLS;
 use crate::{
     names::{has_scheme, parse_url, path_and_query},
     portal::web::Fields,
@@ -51,6 +52,8 @@ impl Input {
 }
 
 /// One per line, or side by side as a spreadsheet or a mail gives them. A lone space may be in a path.
+///
+/// Stops once the list is too long.
 pub fn addresses_in(list: &str) -> Vec<&str> {
     let is_address = |word: &str| {
         has_scheme(word)
@@ -64,6 +67,7 @@ pub fn addresses_in(list: &str) -> Vec<&str> {
         let words: Vec<_> = line
             .split_whitespace()
             .map(|word| word.trim_end_matches([',', ';']))
+            .take(MAX_URLS + 1)
             .collect();
         let starts_with_path = words
             .first()
@@ -79,6 +83,9 @@ pub fn addresses_in(list: &str) -> Vec<&str> {
             addresses.extend(words);
         } else if !words.is_empty() {
             addresses.push(line);
+        }
+        if addresses.len() > MAX_URLS {
+            break;
         }
     }
     addresses

@@ -103,10 +103,7 @@ impl Reading {
     }
 
     pub fn file(&self) -> Option<RobotsFile<'_>> {
-        match &self.outcome {
-            Outcome::File(body) => Some(RobotsFile::new(body)),
-            Outcome::NoFile | Outcome::Unreachable(_) => None,
-        }
+        self.outcome.body().map(RobotsFile::new)
     }
 
     pub fn failure(&self) -> Option<Failure> {

@@ -7,7 +7,6 @@ use super::{
     second_reading::SecondReading,
 };
 use crate::{
-    crawler::Outcome,
     portal::{
         platform::i18n::Message,
         web::{Frame, Text},
@@ -168,10 +167,7 @@ fn file_view<'a>(page: &Frame, report: &'a Report, index: usize) -> FileView<'a>
     let reading = &report.readings[index];
     let file = reading.file().filter(|file| !file.bytes().is_empty());
     let rules_file = file.as_ref().filter(|file| !file.is_web_page());
-    let body = match &reading.outcome {
-        Outcome::File(body) => Some(body),
-        Outcome::NoFile | Outcome::Unreachable(_) => None,
-    };
+    let body = reading.outcome.body();
     let results = report
         .results
         .iter()
@@ -189,7 +185,7 @@ fn file_view<'a>(page: &Frame, report: &'a Report, index: usize) -> FileView<'a>
         .filter(|(_, robots)| robots.is_some());
     let readers: Vec<_> = readers.map(|(bot, _)| bot.name()).collect();
     FileView {
-        bytes: body.map(Vec::len),
+        bytes: body.map(<[u8]>::len),
         lines: file
             .as_ref()
             .map(|file| listing(report, index, reading, file))

@@ -142,19 +142,15 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) async fn add_batch(&mut self, batch: &Batch) -> Result<()> {
-        batches::mark_added(self.tx, batch.id, self.head.cursor.sequence + 1).await?;
+        let sequence = self.next_sequence();
+        batches::mark_added(self.tx, batch.id, sequence).await?;
         self.head.tally.add(batch.tally());
         self.advance(Subject::Batch(batch.id)).await
     }
 
     pub(super) async fn lift_batch(&mut self, batch: &Batch) -> Result<()> {
-        batches::mark_lifted(
-            self.tx,
-            batch.id,
-            self.portal.clock.now(),
-            self.head.cursor.sequence + 1,
-        )
-        .await?;
+        let (now, sequence) = (self.portal.clock.now(), self.next_sequence());
+        batches::mark_lifted(self.tx, batch.id, now, sequence).await?;
         self.head.tally.subtract(batch.tally());
         self.advance(Subject::Batch(batch.id)).await
     }

@@ -3,8 +3,7 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{Conversation, InboxMessage, search, store};
-use crate::portal::auth::sessions;
+use super::{Conversation, InboxMessage, drafts, search, store};
 use crate::portal::platform::{
     Portal, Result,
     db::{Tx, sql},
@@ -54,7 +53,7 @@ pub async fn erase(portal: &Portal, tx: &mut Tx, holding: &Holding) -> Result<()
     let Some(conversation) = store::lock(tx, holding.id).await? else {
         return Ok(());
     };
-    sessions::erase_drafts(tx, holding.id).await?;
+    drafts::erase(tx, holding.id).await?;
     for message in &holding.messages {
         sql("UPDATE originals SET raw = NULL WHERE id = $1")
             .bind(message.original_id)
@@ -70,8 +69,15 @@ pub async fn erase(portal: &Portal, tx: &mut Tx, holding: &Holding) -> Result<()
         .run(tx)
         .await?;
     for message in store::messages(&mut *tx, holding.id).await? {
-        let texts = [&conversation.subject, &message.author, &message.text].map(String::as_str);
-        search::index(&portal.db, tx, holding.id, texts.into_iter()).await?;
+        search::index(
+            &portal.db,
+            tx,
+            &conversation,
+            &message.author,
+            message.subject.as_deref(),
+            &message.text,
+        )
+        .await?;
     }
     Ok(())
 }
@@ -86,7 +92,7 @@ async fn delete(tx: &mut Tx, conversation: &Conversation) -> Result<()> {
         .bind(conversation.id)
         .run(tx)
         .await?;
-    sessions::erase_drafts(tx, conversation.id).await?;
+    drafts::erase(tx, conversation.id).await?;
     outbox::erase(tx, &conversation.topic()).await
 }
 

@@ -3,6 +3,7 @@
 use super::{
     Conversation, ConversationState, InboxMessage, MAX_TEXT_CHARACTERS, add_message,
     store::{self, MessageKind, NewMessage},
+    subject::bare_subject,
 };
 use crate::portal::{
     auth::staff::Staff,
@@ -104,24 +105,6 @@ pub(super) async fn note(portal: &Portal, staff: &Staff, id: i64, text: &str) ->
     )
     .await?;
     Ok(tx.commit().await?)
-}
-
-/// The subject without `Re:` and without our reference.
-pub(super) fn bare_subject(subject: &str) -> String {
-    let mut bare = subject.trim();
-    while let Some((_, rest)) = bare
-        .split_once(':')
-        .filter(|(prefix, _)| ["re", "aw", "antw"].contains(&prefix.to_lowercase().as_str()))
-    {
-        bare = rest.trim_start();
-    }
-    let reference = reference_in(bare).map(|id| format!("[#{id}]"));
-    input::one_line(&reference.map_or(bare.to_owned(), |reference| bare.replace(&reference, "")))
-}
-
-/// Some relays replace our Message-ID, so the subject carries the conversation's number too.
-pub(super) fn reference_in(subject: &str) -> Option<i64> {
-    subject.rsplit_once("[#")?.1.split_once(']')?.0.parse().ok()
 }
 
 pub async fn letter(portal: &Portal, mail: i64) -> Result<Option<Letter>> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Conversation;
+use crate::names::Host;
 use crate::portal::platform::{
     Result,
     db::{Db, Tx, sql},
@@ -18,14 +19,26 @@ fn words(text: &str) -> impl Iterator<Item = String> {
         .map(str::to_lowercase)
 }
 
-pub async fn index<'a>(
+/// Makes a conversation findable by one of its messages.
+pub async fn index(
     db: &Db,
     tx: &mut Tx,
-    conversation: i64,
-    texts: impl Iterator<Item = &'a str>,
+    conversation: &Conversation,
+    author: &str,
+    subject: Option<&str>,
+    text: &str,
 ) -> Result<()> {
+    let domain = conversation.domain.as_ref().map_or("", Host::as_str);
+    let texts = [
+        &conversation.subject,
+        &conversation.sender,
+        author,
+        subject.unwrap_or_default(),
+        domain,
+        text,
+    ];
     let mut distinct = BTreeSet::new();
-    for word in texts.flat_map(words) {
+    for word in texts.into_iter().flat_map(words) {
         if distinct.insert([word]) && distinct.len() == MAX_WORDS_PER_MESSAGE {
             break;
         }
@@ -36,7 +49,7 @@ pub async fn index<'a>(
     ));
     insert
         .bind(serde_json::to_string(&distinct)?)
-        .bind(conversation)
+        .bind(conversation.id)
         .run(tx)
         .await?;
     Ok(())

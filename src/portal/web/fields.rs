@@ -1,7 +1,11 @@
 use axum::{
     extract::{FromRequest, RawForm, Request},
+    http::StatusCode,
     response::{IntoResponse, Response},
 };
+
+/// No form of ours comes near it, and millions of short fields would fill many times their size.
+const MAX_FIELDS: usize = 1000;
 
 /// A form's fields, from the query or the body. Unlike `Form`, it takes a name more than once.
 #[derive(Debug, Default)]
@@ -23,7 +27,11 @@ impl<S: Send + Sync> FromRequest<S> for Fields {
         // Browsers send every line break of a text area as CRLF.
         let pairs = url::form_urlencoded::parse(&form)
             .map(|(name, value)| (name.into_owned(), value.replace("\r\n", "\n")));
-        Ok(Self(pairs.collect()))
+        let pairs: Vec<_> = pairs.take(MAX_FIELDS + 1).collect();
+        if pairs.len() > MAX_FIELDS {
+            return Err(StatusCode::PAYLOAD_TOO_LARGE.into_response());
+        }
+        Ok(Self(pairs))
     }
 }
 

@@ -2,7 +2,8 @@ use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
 
 use crate::portal::{
-    bots::addresses::{self, Address, AddressBook, Rental},
+    bots::addresses::{Address, AddressBook},
+    bots::rentals::{self, Rental},
     platform::Result,
     web::{Admin, Desk, Fields, FormState, Frame},
 };
@@ -38,10 +39,10 @@ pub async fn change(Admin(Desk { page, staff }): Admin, fields: Fields) -> Resul
         until: field("until"),
     };
     let done = match fields.has("retire") {
-        true => addresses::retire(&page.web, &staff.actor(), &rental)
+        true => rentals::retire(&page.web, &staff.actor(), &rental)
             .await
             .map(drop),
-        false => addresses::add(&page.web, &staff.actor(), &rental)
+        false => rentals::add(&page.web, &staff.actor(), &rental)
             .await
             .map(drop),
     };

@@ -19,7 +19,7 @@ use crate::{
         platform::{Error, Result, i18n::Message},
         web::{
             Web,
-            api::{ApiResult, Query, RawBody, wrong_method},
+            api::{ApiResult, Query, RawBody, up_to_one_past, wrong_method},
         },
     },
 };
@@ -99,7 +99,7 @@ pub async fn check_one<E: Engine, Admitted>(
 
 #[derive(Deserialize, utoipa::ToSchema)]
 pub struct Questions<'a> {
-    #[serde(borrow)]
+    #[serde(borrow, deserialize_with = "up_to_one_past::<MAX_URLS, _, _>")]
     #[schema(value_type = Vec<String>, max_items = 10000)]
     urls: Vec<Borrowed<'a>>,
     bot: Option<String>,

@@ -1,5 +1,6 @@
 //! Mail in. The original is stored first, and filed into a conversation in a second step.
 
+mod automatic;
 mod connection;
 mod html;
 pub mod mailbox;
@@ -11,9 +12,10 @@ use std::time::Duration;
 use self::parse::Mail;
 pub(super) use self::parse::attachment;
 use super::{
-    Conversation, ConversationState, add_message, notify_staff,
-    replies::{bare_subject, reference_in},
+    Conversation, ConversationState, add_message,
+    notices::notify_staff,
     store::{self, MessageKind, NewConversation, NewMessage},
+    subject::{bare_subject, reference_in},
 };
 use crate::portal::platform::{
     Portal, Result,

@@ -5,7 +5,10 @@ use mail_parser::{
 };
 use memchr::memmem;
 
-use super::nesting::with_parsed;
+use super::{
+    automatic::{self, lines_after},
+    nesting::with_parsed,
+};
 use crate::portal::{
     inbox::{MAX_SUBJECT_CHARACTERS, store::Attachment},
     platform::{i18n::Language, input, sha256_hex},
@@ -79,21 +82,12 @@ impl Mail {
                 .ok()
                 .map(|address| address.to_string())
         };
-        let report = message
-            .content_type()
-            .and_then(|kind| kind.attribute("report-type"));
-        let is_from = |name| from.to_lowercase().starts_with(name);
-        let is_automatic =
-            report.is_some() || is_marked_automatic(message) || is_from("mailer-daemon");
-        let is_failure = match report {
-            Some(kind) => kind.eq_ignore_ascii_case("delivery-status"),
-            None => {
-                is_automatic
-                    && (is_from("mailer-daemon") || is_from("postmaster"))
-                    && (message.header_raw("X-Failed-Recipients").is_some()
-                        || names_lasting_error(&text))
-            }
-        } && !reports_no_failure(raw);
+        let is_automatic = automatic::is_automatic(message, &from);
+        let bounced_ids = if is_automatic && automatic::is_bounce(message, raw, &from, &text) {
+            quoted_ids(raw)
+        } else {
+            Vec::new()
+        };
         let attachments = message.attachments().take(MAX_ATTACHMENTS).enumerate();
         Some(Self {
             answer_to: first_address(message.reply_to())
@@ -115,11 +109,7 @@ impl Mail {
                 .chain(ids(message.references()).rev())
                 .take(MAX_REFERENCES)
                 .collect(),
-            bounced_ids: if is_failure {
-                quoted_ids(raw)
-            } else {
-                Vec::new()
-            },
+            bounced_ids,
             from: valid(&from).unwrap_or(from),
             is_automatic,
             text,
@@ -188,53 +178,6 @@ fn is_message_id(id: &str) -> bool {
 fn ids<'a>(header: &'a HeaderValue<'_>) -> impl DoubleEndedIterator<Item = String> + 'a {
     let ids = header.as_text_list().unwrap_or_default().iter();
     ids.filter(|id| is_message_id(id)).map(|id| id.to_string())
-}
-
-/// RFC 3834, and what responders use in its place. `Precedence: list` is a person behind a group alias.
-fn is_marked_automatic(message: &Message<'_>) -> bool {
-    let value = |name| {
-        message
-            .header_raw(name)
-            .map(|value| value.trim().to_lowercase())
-    };
-    value("Auto-Submitted").is_some_and(|value| value != "no")
-        || value("Return-Path").is_some_and(|value| value == "<>")
-        || value("Precedence").is_some_and(|value| value == "auto_reply")
-        || ["X-Autoreply", "X-Autorespond", "X-Failed-Recipients"]
-            .into_iter()
-            .any(|name| value(name).is_some())
-}
-
-fn lines_after<'a>(raw: &'a [u8], name: &'a str) -> impl Iterator<Item = String> + 'a {
-    let lines = raw.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii);
-    let named = lines.filter_map(move |line| {
-        line.split_at_checked(name.len())
-            .filter(|(start, _)| start.eq_ignore_ascii_case(name.as_bytes()))
-    });
-    named.map(|(_, value)| String::from_utf8_lossy(value.trim_ascii()).into_owned())
-}
-
-/// RFC 3464: a report may also say that a mail is only delayed, or was delivered.
-fn reports_no_failure(raw: &[u8]) -> bool {
-    let actions: Vec<_> = lines_after(raw, "Action:").collect();
-    !actions.is_empty()
-        && !actions
-            .iter()
-            .any(|action| action.to_lowercase().starts_with("failed"))
-}
-
-/// Whether the first SMTP reply code in a notice is one like `550` or `5.1.1`, and not a `451`.
-fn names_lasting_error(text: &str) -> bool {
-    let mut words = text
-        .split([' ', '\n', '\t', '-', '#', '(', ')', ':'])
-        .map(str::as_bytes);
-    let code = words.find(|word| {
-        matches!(
-            word,
-            [b'4' | b'5', b'0'..=b'5', b'0'..=b'9'] | [b'4' | b'5', b'.', b'0'..=b'7', b'.', ..]
-        )
-    });
-    code.is_some_and(|code| code[0] == b'5')
 }
 
 fn quoted_ids(raw: &[u8]) -> Vec<String> {

@@ -7,7 +7,7 @@ use axum::{
 use serde::Deserialize;
 
 use crate::portal::{
-    inbox::{self, Enquiry},
+    inbox::enquiry::{self, Enquiry},
     platform::{Result, limits::Visitor},
     web::{FormState, Frame, render},
 };
@@ -50,7 +50,7 @@ pub async fn send(page: Frame, visitor: Visitor, Form(input): Form<Input>) -> Re
         language: page.language,
         is_suspect: !input.homepage.is_empty(),
     };
-    match inbox::receive(&page.web, visitor, enquiry).await {
+    match enquiry::receive(&page.web, visitor, enquiry).await {
         Ok(()) => Ok(Redirect::to(&page.link("/contact/sent")).into_response()),
         Err(error) => contact_page(&page, &FormState::refused(error)?, &input),
     }

@@ -10,17 +10,16 @@ use super::side_panel::SidePanel;
 use crate::{
     names::Host,
     portal::{
-        auth::{
-            sessions::{self, Draft},
-            staff::{self, Staff},
-        },
+        auth::staff::{self, Staff},
         entries,
         inbox::{
             self, Conversation, ConversationState, InboxMessage, MAX_TEXT_CHARACTERS, Move,
-            mentions::without_history,
-            replies::{self, Reply, bare_subject},
+            drafts::{self, Draft},
+            quotes::without_history,
+            replies::{self, Reply},
             saved_replies::{self, SavedReply},
             store::MessageKind,
+            subject::bare_subject,
         },
         platform::{
             Error, Result,
@@ -106,7 +105,7 @@ pub async fn show(
     session: Session,
     Path(id): Path<i64>,
 ) -> Result<Response> {
-    let draft = sessions::draft(&session, id).await?;
+    let draft = drafts::load(&session, id).await?;
     conversation_page(&page, &FormState::default(), id, draft, &Fields::default()).await
 }
 
@@ -131,7 +130,7 @@ pub async fn act(
         Err(to_sign_in) => {
             // The sign-in has expired, and the answer must not be lost with it.
             if frame.web.limits.spend(Activity::SignIn, visitor).is_ok() {
-                sessions::keep_draft(&session, id, &draft).await?;
+                drafts::keep(&session, id, &draft).await?;
             }
             return Ok(to_sign_in);
         }
@@ -146,7 +145,7 @@ pub async fn act(
                 seen: draft.seen.filter(|_| !fields.has("prove")),
                 ..draft
             };
-            sessions::keep_draft(
+            drafts::keep(
                 &session,
                 id,
                 &if is_draft_used {

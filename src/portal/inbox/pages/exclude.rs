@@ -11,9 +11,9 @@ use tower_sessions::Session;
 use crate::{
     exclusions::{Entry, Scope, Target},
     portal::{
-        auth::{sessions, staff::Staff},
+        auth::staff::Staff,
         entries::{self, Addition},
-        inbox::{self, Conversation, mentions::is_from},
+        inbox::{self, Conversation, drafts, mentions::is_from},
         platform::{
             Error, Result,
             i18n::{Language, Message},
@@ -74,7 +74,7 @@ pub async fn exclude(
 ) -> Result<Response> {
     let (conversation, messages) = inbox::read(&page.web, id).await?;
     if method == Method::POST && fields.has("reply") {
-        sessions::keep_draft(&session, id, &super::conversation::draft_in(&fields)).await?;
+        drafts::keep(&session, id, &super::conversation::draft_in(&fields)).await?;
     }
     let (fresh, is_single_pages) = (
         FormState::default(),
@@ -104,11 +104,11 @@ pub async fn exclude(
             return Ok(false);
         }
         let confirmation = list(&shown, &staff).await?;
-        let mut draft = sessions::draft(&session, id).await?;
+        let mut draft = drafts::load(&session, id).await?;
         draft.text = format!("{confirmation}\n\n{}", draft.text)
             .trim_end()
             .into();
-        sessions::keep_draft(&session, id, &draft).await?;
+        drafts::keep(&session, id, &draft).await?;
         Ok(true)
     };
     match attempt.await {

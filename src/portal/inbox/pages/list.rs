@@ -92,7 +92,6 @@ pub async fn bulk(Desk { page, staff }: Desk, fields: Fields) -> Result<Response
         .all("id")
         .iter()
         .filter_map(|id| id.parse().ok())
-        .take(500)
         .collect();
     let change = fields
         .get("state")

@@ -1,0 +1,64 @@
+//! The earlier messages that a mail quotes.
+
+fn is_outlook_header(text: &str) -> bool {
+    let mut names = text
+        .lines()
+        .map(|line| line.split_once(": ").map(|(name, _)| name));
+    matches!(names.next(), Some(Some("From" | "Von")))
+        && matches!(names.next(), Some(Some("Sent" | "Gesendet")))
+}
+
+/// Splits off the history at a message's end. Quotes with answers between them stay.
+pub fn without_history(text: &str) -> (&str, &str) {
+    let is_divider = |line: &str| {
+        line.starts_with("-----")
+            && ["Original Message", "Ursprüngliche Nachricht"]
+                .iter()
+                .any(|words| line.contains(words))
+    };
+    let (mut start, mut position, mut previous) = (None, 0, None);
+    for line in text.split_inclusive('\n') {
+        if is_divider(line) || is_outlook_header(&text[position..]) {
+            start = start.or(Some(position));
+            break;
+        } else if line.starts_with('>') {
+            start = start.or(previous).or(Some(position));
+        } else if !line.trim().is_empty() {
+            // "… wrote:" belongs to the quote that follows it.
+            (start, previous) = (None, line.trim_end().ends_with(':').then_some(position));
+        }
+        position += line.len();
+    }
+    match start.map(|start| text.split_at(start)) {
+        Some((own, history)) if !own.trim().is_empty() => (own.trim_end(), history),
+        _ => (text, ""),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_history_at_the_end_is_folded() {
+        assert_eq!(
+            without_history("Yes.\n\nYou wrote:\n\n> Which?\n> All?\n"),
+            ("Yes.", "You wrote:\n\n> Which?\n> All?\n")
+        );
+        assert_eq!(
+            without_history("Yes.\n-----Original Message-----\nFrom: x").0,
+            "Yes."
+        );
+        assert_eq!(
+            without_history("Ja.\nVon: x\nGesendet: y\n\nAlle?").0,
+            "Ja."
+        );
+        for whole in [
+            "> Which site?\nexample.org\n> All of it?\nyes",
+            "> only a quote",
+            "",
+        ] {
+            assert_eq!(without_history(whole), (whole, ""));
+        }
+    }
+}
