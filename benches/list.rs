@@ -394,7 +394,10 @@ async fn main() {
         .filter(move |name| seen.insert(name.clone()))
         .take(size.min(9_990_000))
         .collect();
-    let (urls, site) = (urls(&listed, &mut random), Installation::new());
+    let (urls, site) = (
+        urls(&listed, &mut random),
+        Installation::new(([127, 0, 0, 1], free_port()).into()).await,
+    );
     println!(
         "| Work, {} entries | botportal | Peer | Lead |\n|---|--:|---|--:|",
         listed.len()

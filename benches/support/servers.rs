@@ -1,8 +1,11 @@
 //! Servers under test, each on loopback and pinned to one core, and the load that drives them. Linux only.
 
+#[path = "../../tests/support/databases.rs"]
+mod databases;
+
 use std::{
     fs,
-    net::{TcpListener, TcpStream},
+    net::{SocketAddr, TcpListener, TcpStream},
     path::Path,
     process::{Child, Command, Stdio},
     time::{Duration, Instant},
@@ -182,20 +185,26 @@ pub fn is_whole_http(answer: &[u8]) -> bool {
     }
 }
 
-/// A portal's folder. The database is SQLite, or the empty one in `BOTPORTAL_BENCH_DATABASE`.
+/// A command's output, and the seconds that it took.
+pub fn timed(command: &mut Command) -> (String, f64) {
+    let started = Instant::now();
+    let (output, seconds) = (command.output().unwrap(), started.elapsed().as_secs_f64());
+    assert!(output.status.success(), "{command:?}: {output:?}");
+    (String::from_utf8(output.stdout).unwrap(), seconds)
+}
+
+/// A portal's folder. The database is SQLite, or a new one on the server in `BOTPORTAL_BENCH_POSTGRES`.
 pub struct Installation {
     pub folder: tempfile::TempDir,
     pub port: u16,
 }
 
 impl Installation {
-    pub fn new() -> Self {
+    pub async fn new(resolver: SocketAddr) -> Self {
         let (folder, port) = (tempfile::tempdir().unwrap(), free_port());
-        let database =
-            std::env::var("BOTPORTAL_BENCH_DATABASE").unwrap_or("sqlite://bench.db".into());
+        let database = databases::create("BOTPORTAL_BENCH_POSTGRES", "template0").await;
         let settings = format!(
-            "server.listen = '127.0.0.1:{port}'\ndatabase.url = '{database}'\nnetwork.resolvers = ['127.0.0.1:{}']",
-            free_port()
+            "server.listen = '127.0.0.1:{port}'\ndatabase.url = '{database}'\n[network]\nresolvers = ['{resolver}']\nallow = ['127.0.0.1/32']"
         );
         fs::write(folder.path().join("settings.toml"), settings).unwrap();
         Self { folder, port }
@@ -210,22 +219,8 @@ impl Installation {
         program
     }
 
-    /// Runs a command, and returns its output and the seconds that it took.
     pub fn run(&self, arguments: &[&str]) -> (String, f64) {
-        let started = Instant::now();
-        let output = self
-            .command(Command::new(BOTPORTAL), arguments)
-            .output()
-            .unwrap();
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        (
-            String::from_utf8(output.stdout).unwrap(),
-            started.elapsed().as_secs_f64(),
-        )
+        timed(&mut self.command(Command::new(BOTPORTAL), arguments))
     }
 
     pub fn serve(&self, program: Command) -> Server {

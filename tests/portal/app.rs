@@ -22,18 +22,19 @@ use botportal::{
     },
 };
 use serde_json::{Value, json};
-use sqlx::{AssertSqlSafe, Connection};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use url::Url;
 
 use crate::{
     client::Visitor,
+    databases,
     dns::DnsServer,
     site::Site,
     smtp::{Mail, SmtpServer},
 };
 
+const POSTGRES_VARIABLE: &str = "BOTPORTAL_TEST_POSTGRES";
 pub const STAFF_EMAIL: &str = "staff@example.net";
 pub const STAFF_PASSWORD: &str = "a long test password";
 
@@ -63,21 +64,6 @@ pub struct Claim {
     pub url: String,
     pub name: String,
     pub value: String,
-}
-
-/// A database of its own on the server in `BOTPORTAL_TEST_POSTGRES`, or else a SQLite file.
-async fn new_database(template: &str) -> String {
-    let name = format!("test_{}", random_code::<10>());
-    let Ok(server) = std::env::var("BOTPORTAL_TEST_POSTGRES") else {
-        return format!("sqlite://{name}.db");
-    };
-    let mut connection = sqlx::PgConnection::connect(&server).await.unwrap();
-    let create = AssertSqlSafe(format!("CREATE DATABASE {name} TEMPLATE {template}"));
-    sqlx::raw_sql(create)
-        .execute(&mut connection)
-        .await
-        .unwrap();
-    Url::parse(&server).unwrap().join(&name).unwrap().into()
 }
 
 /// A command that serves, in a process of its own.
@@ -115,7 +101,7 @@ impl App {
         let base = format!(
             "server.listen = '127.0.0.1:0'\ndatabase.url = '{}'\nmail.smtp_url = 'smtp://{}'\n\
              [network]\nresolvers = ['{}']\nallow = ['127.0.0.0/30']\nname_server_port = {}",
-            new_database("template0").await,
+            databases::create(POSTGRES_VARIABLE, "template0").await,
             smtp.address,
             dns.address,
             dns.address.port(),
@@ -176,7 +162,8 @@ impl App {
         let copy = match database {
             Database::Postgres(url) => {
                 self.stop().await;
-                let copy = new_database(url.rsplit('/').next().unwrap()).await;
+                let copy =
+                    databases::create(POSTGRES_VARIABLE, url.rsplit('/').next().unwrap()).await;
                 self.server = Some(self.replica().await);
                 copy
             }

@@ -3,6 +3,8 @@
 mod app;
 mod chromium;
 mod client;
+#[path = "../support/databases.rs"]
+mod databases;
 #[path = "../support/dns.rs"]
 mod dns;
 mod dovecot;
