@@ -5,7 +5,9 @@
     BOTPORTAL_TOKEN = "…"                       # for the portal only
     BOTPORTAL_BOT = "ExampleBot"
     ROBOTSTXT_OBEY = False                      # the gate reads robots.txt
+    COOKIES_ENABLED = False                     # as botportal's own fetcher
 
+It sets the user agent that the profile gives the bot.
 Downloader middleware sees every request: redirects, retries and `dont_filter` ones too.
 It needs Scrapy's asyncio reactor, the default since 2.13.
 """
@@ -48,15 +50,16 @@ class BotportalGate:
         async with self.turns[host]:
             while True:
                 # Asked again after a pause, in which a removal may have arrived.
-                delay = await asyncio.to_thread(self.permitted_delay, request.url)
+                delay, agent = await asyncio.to_thread(self.clearance, request.url)
                 wait = self.last_request.get(host, -delay) + delay - time.monotonic()
                 if wait <= 0:
                     break
                 await asyncio.sleep(wait)
             self.last_request[host] = time.monotonic()
+        request.headers["User-Agent"] = agent
 
-    def permitted_delay(self, url: str) -> float:
-        """The seconds to keep between requests. Anything but a clear yes raises."""
+    def clearance(self, url: str) -> tuple[float, str]:
+        """The pause in seconds and the user agent. Anything but a clear yes raises."""
         query = urlencode({"url": url, "bot": self.bot})
         question = GateRequest(f"{self.gate}?{query}", headers=self.headers)
         try:
@@ -66,4 +69,4 @@ class BotportalGate:
             raise IgnoreRequest(f"the gate gave no answer: {error}") from error
         if answer.get("allowed") is not True:
             raise IgnoreRequest(f"the gate refused: {answer.get('reason')}")
-        return float(answer["delay"])
+        return float(answer["delay"]), str(answer["user_agent"])

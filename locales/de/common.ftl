@@ -48,7 +48,7 @@ error-too-many = In kurzer Zeit kamen zu viele Anfragen, deshalb haben wir diese
     } noch einmal.
 error-stale = Die Ausschlussliste ist gerade nicht lesbar. Versuch es gleich noch einmal.
 error-internal = Bei uns ist etwas schiefgegangen. Versuch es gleich noch einmal.
-error-too-large = Deine Eingabe ist zu groß für dieses Formular. Geh zurück und kürze sie.
+error-too-large = Deine Eingabe ist zu groß für dieses Formular. Geh zurück und kürze sie: Eine robots.txt darf 2 MiB haben, ein Log 10.000 Zeilen, eine Nachricht 20.000 Zeichen und eine Adresse 8 KiB.
 error-cross-site = Dieses Formular wurde von einer fremden Website abgeschickt. Deshalb haben wir es nicht angenommen.
 error-bad-request = Diese Anfrage haben wir nicht verstanden.
 

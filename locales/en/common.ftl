@@ -51,7 +51,7 @@ error-too-many = There were too many requests in a short time, so this one was n
     }.
 error-stale = The exclusion list cannot be read at the moment. Try again shortly.
 error-internal = Something went wrong on our side. Try again shortly.
-error-too-large = What you sent is larger than this form takes. Go back and shorten it.
+error-too-large = What you sent is larger than this form takes. Go back and shorten it: a robots.txt may have 2 MiB, a log 10,000 lines, a message 20,000 characters and an address 8 KiB.
 error-cross-site = This form was sent from another site, so we did not accept it.
 error-bad-request = We could not understand this request.
 

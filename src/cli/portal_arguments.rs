@@ -13,7 +13,9 @@ pub struct PortalArguments {
 
 impl PortalArguments {
     pub fn client(&self, context: &Context) -> anyhow::Result<PortalClient> {
-        let token = std::env::var("BOTPORTAL_TOKEN").ok();
+        let token = std::env::var("BOTPORTAL_TOKEN")
+            .ok()
+            .filter(|token| !token.trim().is_empty());
         let token =
             token.context("set BOTPORTAL_TOKEN to a token from `botportal token create`")?;
         let origin = self

@@ -75,7 +75,7 @@ impl Command {
                 Ok(pages) => {
                     portal.confirm_purge(purge.id, pages).await?;
                     let count = pages
-                        .map(|pages| format!("\t{pages} pages"))
+                        .map(|pages| format!("\t{pages} page{}", if pages == 1 { "" } else { "s" }))
                         .unwrap_or_default();
                     context
                         .output

@@ -34,8 +34,11 @@ pub enum Command {
 impl Command {
     pub async fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
         let Self::Check { bot, file, urls } = self;
-        let text =
-            file.map(|file| read(&file).with_context(|| format!("cannot read {}", file.display())));
+        let name = file
+            .as_ref()
+            .map(|file| file.display().to_string())
+            .unwrap_or_default();
+        let text = file.map(|file| read(&file).with_context(|| format!("cannot read {name}")));
         let mut question = Question::new(
             &context.settings.profile,
             &urls,
@@ -68,7 +71,7 @@ impl Command {
         });
         context.output.print(&json, lines)?;
         for found in json.findings.iter().filter(|_| !context.output.is_json) {
-            let file = found.file.map_or("robots.txt", |url| url.as_str());
+            let file = found.file.map_or(name.as_str(), |url| url.as_str());
             let line = found
                 .finding
                 .line

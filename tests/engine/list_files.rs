@@ -310,3 +310,14 @@ fn a_table_of_targets_and_scopes_keeps_its_scopes() {
     let list = read("target,scope\nwww.a.example,host\n").unwrap();
     assert_eq!(list.entries[0].line(), "host www.a.example * removed");
 }
+
+#[test]
+fn overlong_lines_and_addresses_are_named() {
+    let commas = format!("a.example\n{}", ",".repeat(300_000));
+    assert_eq!(read(commas).unwrap_err(), Refusal::LongLine(2));
+    let list = read(format!("a.example\nb.example/{}", "x".repeat(8192))).unwrap();
+    assert_eq!(
+        (list.entries.len(), list.skipped[0].reason),
+        (1, SkipReason::TooLong)
+    );
+}

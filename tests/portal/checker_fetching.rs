@@ -365,3 +365,18 @@ async fn many_visitors_cannot_hammer_one_site_even_through_redirects() {
     assert!(refused.unwrap() >= 60);
     assert_eq!(Some(victim.visits().len()), refused);
 }
+
+#[tokio::test]
+async fn a_token_lifts_the_limit_on_live_checks() {
+    let app = App::start().await;
+    let (site, token) = (app.site("example.org").await, app.token("worker").await);
+    for _ in 0..70 {
+        let body = serde_json::json!({"urls": [site.url("/")]});
+        assert_eq!(
+            app.api("POST robots/check", Some(&token), Some(body))
+                .await
+                .0,
+            200
+        );
+    }
+}

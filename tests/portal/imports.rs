@@ -164,3 +164,23 @@ async fn an_export_never_blocks_less_unless_told_that_it_may() {
         .body;
     assert_eq!(text, "Host b.example\n  DenyPath ^/shop(/|$)\n");
 }
+
+#[tokio::test]
+async fn a_full_list_takes_no_more_from_staff() {
+    let mut app = App::start().await;
+    std::fs::write(app.folder.path().join("list.txt"), "a.example").unwrap();
+    let full = botportal::portal::platform::db::sql("UPDATE list_head SET size = 10000000");
+    app.portal().db.write(full).await.unwrap();
+    app.stop().await;
+    for arguments in [
+        &["exclusions", "add", "a.example"][..],
+        &["exclusions", "import", "list.txt", "--dry-run"],
+    ] {
+        let ran = app.run(arguments).await;
+        assert!(
+            ran.code == 2 && ran.err.contains("10 million"),
+            "{}",
+            ran.err
+        );
+    }
+}

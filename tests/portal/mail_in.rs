@@ -159,6 +159,21 @@ async fn a_mail_nested_without_end_is_stored_like_any_other() {
 }
 
 #[tokio::test]
+async fn a_mail_of_countless_parts_appears_with_its_start_and_keeps_its_original() {
+    let app = App::start().await;
+    let mail = "From: a@example.org\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\r\nFirst words\r\n".to_owned() + &"--b\r\n\r\n".repeat(200_000);
+    botportal::portal::inbox::incoming::ingest(app.portal(), mail.as_bytes())
+        .await
+        .unwrap();
+    let staff = app.staff().await;
+    conversation(&staff, 1)
+        .await
+        .assert_says("First words")
+        .assert_says("too intricate");
+    assert!(staff.get("/bot/admin/mail/1").await.body == mail);
+}
+
+#[tokio::test]
 async fn attachments_are_downloads_that_never_render() {
     let app = App::start().await;
     let staff = app.staff().await;

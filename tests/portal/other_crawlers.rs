@@ -23,6 +23,7 @@ async fn scrapy(app: &App, origin: &str, urls: &[String]) {
         &format!("BOTPORTAL_ORIGIN={origin}"),
         "BOTPORTAL_BOT=ExampleBot",
         "TELNETCONSOLE_ENABLED=0",
+        "COOKIES_ENABLED=0",
     ] {
         scrapy
             .args(["-s", setting])
@@ -83,6 +84,13 @@ async fn scrapy_fetches_only_on_an_explicit_yes() {
     paths.sort();
     assert_eq!(paths, ["/away", "/public", "/robots.txt"]);
     assert_eq!(excluded.paths(), [""; 0]);
+    for visit in open.visits() {
+        assert!(
+            visit.headers["user-agent"]
+                .as_bytes()
+                .starts_with(b"ExampleBot")
+        );
+    }
 }
 
 #[tokio::test]

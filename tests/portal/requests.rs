@@ -417,7 +417,7 @@ async fn cancelling_deletes_an_unproved_claim_and_erasing_keeps_the_exclusion() 
 }
 
 #[tokio::test]
-async fn a_hosters_token_lifts_the_rate_limit_and_nothing_else() {
+async fn a_token_lifts_the_rate_limit_and_nothing_else() {
     let app = App::start().await;
     let (hoster, worker) = (app.token("hoster").await, app.token("worker").await);
     let create = async |token, number: usize| {
@@ -433,6 +433,23 @@ async fn a_hosters_token_lifts_the_rate_limit_and_nothing_else() {
     assert!(anonymous.contains(&429) && scripted == [201; 70]);
     assert_eq!(
         (create(Some(&worker), 0).await, lines(&app).await.len()),
-        (403, 0)
+        (201, 0)
     );
+    assert_eq!(create(Some("wrong"), 0).await, 401);
+}
+
+#[tokio::test]
+async fn the_form_takes_as_many_paths_as_it_says() {
+    let app = App::start().await;
+    for (count, status) in [(100, 200), (101, 400)] {
+        let paths: String = (0..count).map(|number| format!("/p{number}\n")).collect();
+        let page = app
+            .visitor()
+            .post(
+                "/bot/en/remove",
+                &[("domain", "example.org"), ("targets", &paths)],
+            )
+            .await;
+        assert_eq!(page.status, status);
+    }
 }

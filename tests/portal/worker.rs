@@ -87,7 +87,7 @@ async fn rules_are_kept_for_the_profiles_time_and_failures_for_a_minute() {
     app.advance(61).await;
     assert_eq!(
         ask().await,
-        json!({"allowed": true, "reason": "no_matching_rule", "delay": 2.5})
+        json!({"allowed": true, "reason": "no_matching_rule", "delay": 2.5, "user_agent": "ExampleBot"})
     );
     site.robots("User-agent: *\nDisallow: /");
     app.advance(500).await;
@@ -239,4 +239,29 @@ async fn the_check_route_refuses_what_it_cannot_answer() {
         status("url=https://example.org/").await == 401
     })
     .await;
+}
+
+#[tokio::test]
+async fn the_gate_allows_a_nameless_crawler_only_what_every_bot_may_fetch() {
+    let app = App::start().await;
+    let (site, token) = (app.site("example.org").await, app.token("worker").await);
+    site.robots("User-agent: Example-AI\nDisallow: /ruled");
+    app.change(&[
+        "exclusions",
+        "add",
+        "example.org/listed",
+        "--bot",
+        "Example-AI",
+    ])
+    .await;
+    for (path, is_allowed_for_all) in [("/listed", false), ("/ruled", false), ("/open", true)] {
+        for (bot, expected) in [("", is_allowed_for_all), ("&bot=ExampleBot", true)] {
+            let route = format!("GET gate?url={}{bot}", site.url(path));
+            assert_eq!(
+                app.api(&route, Some(&token), None).await.1["allowed"],
+                expected,
+                "{route}"
+            );
+        }
+    }
 }

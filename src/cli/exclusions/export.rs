@@ -24,13 +24,13 @@ impl Command {
         let export = entries::export(portal, format, self.bot, self.partial).await?;
         if let Some(first) = export.left_out.first() {
             eprintln!(
-                "{} entries that {format} cannot express are left out, such as {first}",
+                "entries left out because {format} cannot express them: {}, such as {first}",
                 export.left_out.len()
             );
         }
         if export.slowed > 0 {
             eprintln!(
-                "{format} cannot slow a bot down; {} such entries are left out",
+                "entries left out because {format} cannot slow a bot down: {}",
                 export.slowed
             );
         }

@@ -103,9 +103,10 @@ impl Command {
             report.already_listed,
             report.skipped.len()
         );
-        let undo = report
-            .import
-            .map(|id| format!("to undo: botportal exclusions undo {id}"));
+        let undo = report.import.map(|id| match added {
+            0 => format!("import {id} holds these entries"),
+            _ => format!("to undo: botportal exclusions undo {id}"),
+        });
         context.output.print(
             &report,
             skipped.chain([summary]).chain(by_scope).chain(undo),

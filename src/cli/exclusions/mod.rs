@@ -113,7 +113,13 @@ impl Command {
                 });
                 output.print(&imports, lines)?;
             }
-            Self::Undo { import } => imports::undo(portal, &Actor::Command, import).await?,
+            Self::Undo { import } => {
+                imports::undo(portal, &Actor::Command, import).await?;
+                output.print(
+                    &serde_json::json!({ "undone": import }),
+                    [format!("undone: import {import}")],
+                )?;
+            }
             Self::Export(export) => export.run(portal).await?,
         }
         Ok(())

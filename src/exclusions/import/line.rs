@@ -117,6 +117,9 @@ pub fn target(word: &str, scope: Option<Scope>) -> Found {
     if word.contains(char::REPLACEMENT_CHARACTER) {
         return Err(SkipReason::NotUtf8);
     }
+    if word.len() > crate::names::MAX_URL_BYTES {
+        return Err(SkipReason::TooLong);
+    }
     let word = word
         .trim_start_matches(['"', '\'', '<'])
         .trim_end_matches(['"', '>']);

@@ -7,6 +7,9 @@ use serde::Serialize;
 
 use super::{Entry, MAX_ENTRIES, Scope};
 
+/// A line's words or cells take many times its size.
+const MAX_LINE_BYTES: usize = 256 << 10;
+
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     /// For names without a path; unset means the domain with its subdomains.
@@ -38,6 +41,7 @@ pub struct Skipped {
 #[strum(serialize_all = "snake_case")]
 pub enum SkipReason {
     NoAddress,
+    TooLong,
     NotUtf8,
     PublicSuffix,
     /// It hides an element, names a path or makes an exception.
@@ -58,6 +62,8 @@ pub enum Refusal {
     WebPage,
     NotText,
     TooMany,
+    /// The number of a line past the limit.
+    LongLine(usize),
     /// The headings or numbers of the columns that hold addresses.
     SeveralColumns(Vec<String>),
     UnknownColumn,
@@ -83,6 +89,9 @@ pub fn read(file: &[u8], options: &Options) -> Result<List, Refusal> {
     }
     if text.contains('\0') {
         return Err(Refusal::NotText);
+    }
+    if let Some(index) = text.lines().position(|line| line.len() > MAX_LINE_BYTES) {
+        return Err(Refusal::LongLine(index + 1));
     }
     let mut reader = Reader {
         options,

@@ -134,7 +134,7 @@ fn desk(web: &Web) -> Router {
             "/imports",
             get(import::list)
                 .post(import::upload)
-                .layer(DefaultBodyLimit::max(import::MAX_UPLOAD_BYTES)),
+                .layer(DefaultBodyLimit::max(import::MAX_FORM_BYTES)),
         )
         .route("/imports/{id}/undo", post(import::undo))
         .route(

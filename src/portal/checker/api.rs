@@ -6,12 +6,9 @@ use axum::{
 use serde::Deserialize;
 
 use super::{json::ReportJson, question::MAX_URLS};
-use crate::portal::{
-    platform::limits::Visitor,
-    web::{
-        Web,
-        api::{ApiResult, Body, up_to_one_past},
-    },
+use crate::portal::web::{
+    Web,
+    api::{ApiResult, Body, Limited, up_to_one_past},
 };
 
 #[derive(Deserialize, utoipa::ToSchema)]
@@ -31,7 +28,7 @@ pub struct CheckRequest {
 )]
 pub async fn check(
     State(web): State<Web>,
-    visitor: Visitor,
+    Limited(visitor): Limited,
     Body(request): Body<CheckRequest, 24>,
 ) -> ApiResult<Response> {
     let pasted = request.robots_txt.map(String::into_bytes);

@@ -26,7 +26,7 @@ use crate::names::host_of;
 /// A visitor's check: limited, and told about the exclusion list too.
 async fn check(
     portal: &Portal,
-    visitor: Visitor,
+    visitor: Option<Visitor>,
     urls: &[impl AsRef<str>],
     bot: Option<&str>,
     pasted: Option<Vec<u8>>,
@@ -54,6 +54,9 @@ async fn check(
         ));
     }
     let spend = |url: &url::Url| {
+        let Some(visitor) = visitor else {
+            return Ok(());
+        };
         portal.limits.spend(Activity::FetchForVisitor, visitor)?;
         // By registered domain, or a wildcard record would give each request a site of its own.
         let host = host_of(url);

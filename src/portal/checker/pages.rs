@@ -118,7 +118,14 @@ async fn run(
 ) -> Result<Report> {
     let text = proposal.map_or(&input.robots_txt, |proposal| &proposal.suggestion.text);
     let pasted = (!input.is_live()).then(|| text.clone().into_bytes());
-    super::check(&page.web, visitor, &addresses_in(input.url()), None, pasted).await
+    super::check(
+        &page.web,
+        Some(visitor),
+        &addresses_in(input.url()),
+        None,
+        pasted,
+    )
+    .await
 }
 
 async fn propose(page: &Frame, input: &Input) -> Result<Proposal> {

@@ -1,7 +1,7 @@
 use axum::{
     Json,
     extract::State,
-    http::{HeaderMap, StatusCode, header},
+    http::{HeaderMap, StatusCode},
 };
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -13,7 +13,7 @@ use crate::portal::{
     platform::{Error, Portal, Result, Secret, i18n::Language, limits::Visitor},
     web::{
         Frame, Web,
-        api::{ApiResult, Bearer, Body, Hoster, Path},
+        api::{ApiResult, Bearer, Body, Limited, Path},
     },
 };
 
@@ -93,7 +93,7 @@ async fn authorized(portal: &Portal, id: &str, secret: &Secret) -> Result<Claim>
         .ok_or(Error::Unauthorized)
 }
 
-/// Starts a claim. A hoster's token lifts the rate limit.
+/// Starts a claim. An API token lifts the rate limit.
 #[utoipa::path(
     post, path = "/claims",
     operation_id = "claims_create", tag = "anyone",
@@ -102,15 +102,11 @@ async fn authorized(portal: &Portal, id: &str, secret: &Secret) -> Result<Claim>
 )]
 pub async fn create(
     State(web): State<Web>,
-    visitor: Visitor,
-    hoster: ApiResult<Hoster>,
+    Limited(visitor): Limited,
     headers: HeaderMap,
     Body(new): Body<NewClaim>,
 ) -> ApiResult<(StatusCode, Json<CreatedClaim>)> {
-    let applicant = match headers.contains_key(header::AUTHORIZATION) {
-        true => hoster.map(|_| Applicant::Hoster)?,
-        false => Applicant::Visitor(visitor),
-    };
+    let applicant = visitor.map_or(Applicant::Hoster, Applicant::Visitor);
     let application = Application {
         domain: &new.domain,
         email: new.email.as_deref().unwrap_or_default(),

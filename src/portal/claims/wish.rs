@@ -16,7 +16,7 @@ use crate::{
     },
 };
 
-const MAX_TARGETS: usize = 100;
+pub const MAX_TARGETS: usize = 100;
 
 #[derive(
     Debug,
@@ -55,6 +55,9 @@ pub struct WishInput {
     pub bots: Option<Vec<String>>,
     pub until: Option<String>,
     pub delay: Option<u32>,
+    /// How many of the targets the form added under `www`. They do not count towards the limit.
+    #[serde(skip)]
+    pub twins: usize,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
@@ -108,7 +111,7 @@ impl WishInput {
             (None, Some(Scope::Prefix | Scope::Url)) => &[],
             (None, _) => &whole,
         };
-        if !(1..=MAX_TARGETS).contains(&typed.len()) {
+        if !(1..=MAX_TARGETS).contains(&(typed.len() - self.twins)) {
             return Err(Message::new("wish-target-count").with("limit", MAX_TARGETS));
         }
         let mut targets = Vec::new();

@@ -121,6 +121,7 @@ pub async fn add_all(
             .find(|stored| stored.source == Source::Staff && stored.entry == entry);
         match equal {
             None => {
+                check_size(writer.size() + 1, "target")?;
                 _ = writer
                     .add(
                         &entry,
@@ -141,6 +142,17 @@ pub async fn add_all(
     }
     tx.commit().await?;
     Ok(listed)
+}
+
+/// For what staff add. An owner is never turned away.
+fn check_size(size: i64, field: &'static str) -> Result<()> {
+    if size > crate::exclusions::MAX_ENTRIES as i64 {
+        return Err(Error::invalid(
+            field,
+            Message::new("import-refusal-too_many"),
+        ));
+    }
+    Ok(())
 }
 
 fn checked_reason(typed: &str) -> Result<String> {

@@ -9,13 +9,12 @@ use super::{
     store::{self, NewEntry, Source, StoredEntry},
 };
 use crate::{
-    exclusions::{Entry, Head, MAX_ENTRIES, Tally},
+    exclusions::{Entry, Head, Tally},
     names::Host,
     portal::platform::{
-        Error, Portal, Result,
+        Portal, Result,
         audit::{Action, Actor},
         db::Tx,
-        i18n::Message,
         random_number,
     },
 };
@@ -155,15 +154,8 @@ impl<'a> Writer<'a> {
         self.advance(Subject::Batch(batch.id)).await
     }
 
-    /// For imports alone: an owner is never turned away.
-    pub(super) fn check_size(&self) -> Result<()> {
-        if self.head.tally.size > MAX_ENTRIES as i64 {
-            return Err(Error::invalid(
-                "file",
-                Message::new("import-refusal-too_many"),
-            ));
-        }
-        Ok(())
+    pub(super) fn size(&self) -> i64 {
+        self.head.tally.size
     }
 
     fn next_sequence(&self) -> i64 {

@@ -34,7 +34,9 @@ impl Smtp {
     /// Connects and signs in, and sends nothing.
     pub async fn test(&self) -> anyhow::Result<()> {
         let answered =
-            tokio::time::timeout(Duration::from_secs(20), self.0.test_connection()).await??;
+            tokio::time::timeout(Duration::from_secs(20), self.0.test_connection()).await?;
+        // Its text holds its causes already.
+        let answered = answered.map_err(|error| anyhow::anyhow!("{error}"))?;
         anyhow::ensure!(answered, "it closed the connection");
         Ok(())
     }

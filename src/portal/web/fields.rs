@@ -6,6 +6,8 @@ use axum::{
 
 /// No form of ours comes near it, and millions of short fields would fill many times their size.
 const MAX_FIELDS: usize = 1000;
+/// A refused form comes back in its page, where escaping can make it five times as long.
+const MAX_TEXT_BYTES: usize = 11 << 20;
 
 /// A form's fields, from the query or the body. Unlike `Form`, it takes a name more than once.
 #[derive(Debug, Default)]
@@ -28,7 +30,8 @@ impl<S: Send + Sync> FromRequest<S> for Fields {
         let pairs = url::form_urlencoded::parse(&form)
             .map(|(name, value)| (name.into_owned(), value.replace("\r\n", "\n")));
         let pairs: Vec<_> = pairs.take(MAX_FIELDS + 1).collect();
-        if pairs.len() > MAX_FIELDS {
+        let bytes: usize = pairs.iter().map(|(_, value)| value.len()).sum();
+        if pairs.len() > MAX_FIELDS || bytes > MAX_TEXT_BYTES {
             return Err(StatusCode::PAYLOAD_TOO_LARGE.into_response());
         }
         Ok(Self(pairs))

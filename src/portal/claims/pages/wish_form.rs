@@ -3,7 +3,7 @@
 use crate::{
     exclusions::{Scope, Target},
     portal::{
-        claims::wish::{Kind, WishInput},
+        claims::wish::{Kind, MAX_TARGETS, WishInput},
         web::Fields,
     },
 };
@@ -55,12 +55,13 @@ impl WishForm {
         };
         let has_www =
             reach.scope == Scope::Domain && reach.host.registered() == Some(reach.host.as_str());
-        let mut targets = Vec::new();
+        let (mut targets, mut typed) = (Vec::new(), 0);
         for line in self
             .targets
             .lines()
             .map(str::trim)
             .filter(|line| !line.is_empty())
+            .take(MAX_TARGETS + 1)
         {
             let is_path = !crate::names::has_scheme(line)
                 && !line
@@ -75,8 +76,10 @@ impl WishForm {
                     .map(|path| format!("www.{}{path}", reach.host)),
             );
             targets.push(path.unwrap_or_else(|| line.to_owned()));
+            typed += 1;
         }
         WishInput {
+            twins: targets.len() - typed,
             kind: self.kind,
             targets: (!targets.is_empty()).then_some(targets),
             scope,

@@ -61,22 +61,37 @@ impl Question {
     }
 }
 
-/// The whole engine: the list, then robots.txt.
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Clearance {
+    #[serde(flatten)]
+    decision: Decision,
+    /// What the bot must send, since the site's robots.txt was read as that.
+    user_agent: String,
+}
+
+/// The whole engine: the list, then robots.txt. Without `bot`, every bot must be allowed.
 #[utoipa::path(
     get, path = "/gate",
     operation_id = "gate", tag = "worker",
     params(Question),
-    responses((status = 200, body = Decision)),
+    responses((status = 200, body = Clearance)),
     security(("bearer" = []))
 )]
 pub async fn gate<E: Engine, Admitted>(
     _: Admitted,
     State(engine): State<E>,
     Query(question): Query<Question>,
-) -> ApiResult<Json<Decision>> {
-    let (gate, _) = engine.parts()?;
+) -> ApiResult<Json<Clearance>> {
+    let ((gate, _), url) = (engine.parts()?, question.url()?);
     let (_, bot) = gate.bot(question.bot.as_deref())?;
-    Ok(Json(gate.ask(&question.url()?, bot.name()).await?))
+    let decision = match question.bot {
+        Some(_) => gate.ask(&url, bot.name()).await?,
+        None => gate.ask_for_all(&url).await?,
+    };
+    Ok(Json(Clearance {
+        decision,
+        user_agent: bot.user_agent.clone(),
+    }))
 }
 
 /// Whether the list excludes a URL.

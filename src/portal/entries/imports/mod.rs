@@ -5,7 +5,7 @@ pub(super) mod store;
 use std::{collections::BTreeMap, time::Duration};
 
 pub use self::store::Import;
-use super::{Writer, history, purges};
+use super::{Writer, check_size, history, purges};
 use crate::{
     exclusions::{
         Entry, Scope, Tally,
@@ -58,6 +58,7 @@ pub fn read(portal: &Portal, file: &[u8], options: Options) -> Result<List> {
         let message = Message::variant("import-refusal", &refusal);
         let message = match refusal {
             Refusal::SeveralColumns(columns) => message.with("columns", columns.join(", ")),
+            Refusal::LongLine(line) => message.with("line", line),
             Refusal::OpenQuote(line) => message.with("line", line),
             _ => message,
         };
@@ -70,10 +71,13 @@ pub fn read(portal: &Portal, file: &[u8], options: Options) -> Result<List> {
 }
 
 /// Sets apart what earlier imports list already. Entries of staff and owners are independent of imports.
-pub async fn plan(portal: &Portal, entries: Vec<Entry>, is_purged: bool) -> Result<Plan> {
+pub async fn plan(portal: &Portal, mut entries: Vec<Entry>, is_purged: bool) -> Result<Plan> {
     // Listed without a purge is no cover for an import that asks for one.
     let covering = store::covering_batches(&portal.db, is_purged).await?;
-    let mut listed = foldhash::HashMap::default();
+    let (head, mut listed) = (
+        history::head(&portal.db).await?,
+        foldhash::HashMap::default(),
+    );
     if !covering.is_empty() {
         let note = |entry: Entry, batch: Option<i64>| {
             listed.extend(
@@ -82,22 +86,31 @@ pub async fn plan(portal: &Portal, entries: Vec<Entry>, is_purged: bool) -> Resu
                     .map(|batch| (entry.digest(), batch)),
             );
         };
-        let head = history::head(&portal.db).await?;
+
         super::store::visit_standing_at(&portal.db, head.cursor.sequence, note).await?;
     }
     let mut plan = Plan {
         batches: BTreeMap::new(),
         tally: Tally::default(),
     };
-    for entry in entries {
-        let (batch, tally) = plan
-            .batches
-            .entry(listed.get(&entry.digest()).copied())
-            .or_default();
-        let share = Tally::of(&entry);
+    let mut new_tally = Tally::default();
+    // The new ones stay in place, since they are usually all.
+    entries.retain(|entry| {
+        let (share, earlier) = (Tally::of(entry), listed.get(&entry.digest()));
         plan.tally.add(share);
-        tally.add(share);
-        batch.push(entry);
+        match earlier {
+            Some(earlier) => {
+                let (batch, tally) = plan.batches.entry(Some(*earlier)).or_default();
+                tally.add(share);
+                batch.push(entry.clone());
+            }
+            None => new_tally.add(share),
+        }
+        earlier.is_none()
+    });
+    if !entries.is_empty() {
+        check_size(head.tally.size + new_tally.size, "file")?;
+        plan.batches.insert(None, (entries, new_tally));
     }
     Ok(plan)
 }
@@ -136,7 +149,7 @@ pub async fn apply(
     let mut writer = Writer::lock(portal, &mut tx, actor).await?;
     store::mark_applied(writer.tx, id, portal.clock.now()).await?;
     add_uncovered_batches(&mut writer).await?;
-    writer.check_size()?;
+    check_size(writer.size(), "file")?;
     actor
         .did(
             portal,

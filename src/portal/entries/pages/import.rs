@@ -24,7 +24,8 @@ use crate::{
     },
 };
 
-pub const MAX_UPLOAD_BYTES: usize = 64 << 20;
+/// A file of 64 MiB, and the form around it.
+pub const MAX_FORM_BYTES: usize = (64 << 20) + 4096;
 const PATH: &str = "/bot/admin/imports";
 
 #[derive(Template)]

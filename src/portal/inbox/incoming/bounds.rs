@@ -1,10 +1,30 @@
-//! Keeps mails within mails from exhausting the parser.
+//! Keeps a mail from exhausting the parser, by its nesting or by the number of its parts.
 
 use std::borrow::Cow;
 
 use mail_parser::{HeaderName, Message, MessageParser, MimeHeaders, PartType};
 
 const MOST_ENCODED: usize = 20;
+
+const MEMORY_BYTES: usize = 256 << 20;
+
+/// The start of the mail that the parser can hold. It keeps a record for each part, header and address,
+/// so this counts the characters that can begin one. Encoded attachments have almost none.
+pub fn affordable(raw: &[u8]) -> &[u8] {
+    let mut cost = 0;
+    let end = raw.windows(3).position(|bytes| {
+        cost += match bytes {
+            [b'-', b'-', b'-'] => 0,
+            // A boundary, or the heart of `rfc822` or `global`.
+            [b'-', b'-', _] | b"822" | [b'o' | b'O', b'b' | b'B', b'a' | b'A'] => 1500,
+            [b':', ..] => 130,
+            [b',' | b';' | b'<' | b'@', ..] => 60,
+            _ => 0,
+        };
+        cost > MEMORY_BYTES
+    });
+    &raw[..end.unwrap_or(raw.len())]
+}
 
 /// The parser's types recurse once for each level, and a stack overflow ends the process.
 pub fn with_parsed<T: Send>(

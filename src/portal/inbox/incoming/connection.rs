@@ -58,8 +58,10 @@ pub async fn sign_in(url: &Url) -> anyhow::Result<Session> {
             "the sign-in was refused, and the server offers OAuth (XOAUTH2). Providers such as Microsoft 365 take no \
              password over IMAP: forward the mail to another mailbox, or pipe it to `botportal mail ingest`"
         ),
-        Err((error, _)) => Err(error)
-            .context("the sign-in was refused; check the name and password in mail.imap_url"),
+        Err((async_imap::error::Error::No(_), _)) => {
+            bail!("the sign-in was refused; check the name and password in mail.imap_url")
+        }
+        Err((error, _)) => Err(error).context("cannot sign in"),
     }
 }
 

@@ -104,7 +104,10 @@ pub async fn open(url: &Url, mail: &Mail) -> anyhow::Result<(Session, Option<u32
             .await;
         anyhow::Ok((
             session,
-            folder.context("cannot open mail.imap_folder")?.uid_validity,
+            folder
+                .ok()
+                .context("cannot open the folder in mail.imap_folder")?
+                .uid_validity,
         ))
     };
     within(ANSWER_TIME, open).await

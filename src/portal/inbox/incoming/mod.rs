@@ -1,10 +1,10 @@
 //! Mail in. The original is stored first, and filed into a conversation in a second step.
 
 mod automatic;
+mod bounds;
 mod connection;
 mod html;
 pub mod mailbox;
-mod nesting;
 mod parse;
 
 use std::time::Duration;

@@ -7,7 +7,7 @@ use memchr::memmem;
 
 use super::{
     automatic::{self, lines_after},
-    nesting::with_parsed,
+    bounds::{affordable, with_parsed},
 };
 use crate::portal::{
     inbox::{MAX_SUBJECT_CHARACTERS, store::Attachment},
@@ -39,7 +39,7 @@ pub struct Mail {
 pub fn fingerprint(raw: &[u8]) -> String {
     let unix: Vec<u8> = raw.iter().copied().filter(|byte| *byte != b'\r').collect();
     let body = memmem::find(&unix, b"\n\n").map_or(&unix[..], |end| &unix[end..]);
-    let headers = MessageParser::default().parse_headers(&unix);
+    let headers = MessageParser::default().parse_headers(affordable(&unix));
     let named = ["Message-ID", "From", "Reply-To", "Date", "Subject"].map(|name| {
         headers
             .as_ref()
@@ -56,8 +56,15 @@ pub fn fingerprint(raw: &[u8]) -> String {
 impl Mail {
     /// Even a mail that makes the parser panic must appear.
     pub fn parse(raw: &[u8]) -> Self {
-        with_parsed(raw, |message| Self::read(message, raw))
-            .unwrap_or_else(|| Self::unreadable(raw))
+        let start = affordable(raw);
+        let mut mail = with_parsed(start, |message| Self::read(message, start))
+            .unwrap_or_else(|| Self::unreadable(start));
+        if start.len() < raw.len() {
+            // The last attachment would be cut short.
+            mail.attachments.clear();
+            mail.text += "\n\n[This mail is too intricate to show whole. Download the original.]";
+        }
+        mail
     }
 
     fn read(message: &Message<'_>, raw: &[u8]) -> Option<Self> {
@@ -134,7 +141,7 @@ impl Mail {
 
 /// An attachment's name and content.
 pub fn attachment(raw: &[u8], index: usize) -> Option<(String, Vec<u8>)> {
-    with_parsed(raw, |message| {
+    with_parsed(affordable(raw), |message| {
         let part = message.attachments().nth(index)?;
         Some((name_of(index, part), part.contents().to_vec()))
     })

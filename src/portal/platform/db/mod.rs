@@ -5,7 +5,7 @@ mod value;
 
 use std::{fs, path::Path, str::FromStr, time::Duration};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use sqlx::{
     AssertSqlSafe, Executor, PgPool, Postgres, Sqlite, SqlitePool, Transaction,
     postgres::{PgConnectOptions, PgPoolOptions},
@@ -62,7 +62,15 @@ impl Db {
 let session = format!("SET client_min_messages = warning; SET lock_timeout = {}; SET default_transaction_isolation = 'read committed'", PATIENCE.as_millis());
 Box::pin(async { connection.execute(AssertSqlSafe(session)).await.map(drop) })
 });
-        let db = Self::Postgres(pool.connect_with(options).await?);
+        let db = Self::Postgres(
+            pool.connect_with(options)
+                .await
+                .map_err(|error| match error {
+                    sqlx::Error::PoolTimedOut => anyhow!("the server does not answer"),
+                    sqlx::Error::Database(refusal) => anyhow!("{}", refusal.message()),
+                    other => anyhow!("{other}"),
+                })?,
+        );
         let (encoding,): (String,) = sql("SHOW server_encoding").one(&db).await?;
         ensure!(
             ["UTF8", "SQL_ASCII"].contains(&encoding.as_str()),

@@ -38,8 +38,11 @@ impl Settings {
     }
 
     fn check_mail(&self) -> Result<(), Fault> {
-        if let Err(error) = self.sender() {
-            return fault("mail.from", error);
+        if self.sender().is_err() {
+            return fault(
+                "mail.from",
+                "must be an address, such as bot@example.net or Bot <bot@example.net>",
+            );
         }
         let is_mailbox = |url: &Url| {
             matches!(url.scheme(), "imap" | "imaps")

@@ -4,12 +4,13 @@ use super::{ApiResult, Problem};
 use crate::portal::web::Web;
 use crate::portal::{
     auth::tokens::{Caller, TokenRole},
-    platform::{Error, Secret},
+    platform::{Error, Secret, limits::Visitor},
 };
 use axum::{
     extract::FromRequestParts,
     http::{header, request::Parts},
 };
+use clap::ValueEnum;
 
 /// The secret in `Authorization: Bearer`.
 pub struct Bearer(pub Secret);
@@ -27,6 +28,26 @@ impl<S: Sync> FromRequestParts<S> for Bearer {
                 Ok(Self(Secret::presented(secret)))
             }
             _ => Err(Error::Unauthorized.into()),
+        }
+    }
+}
+
+/// On a route for anyone: the visitor whose rate limit applies, or nobody for the holder of an API token.
+pub struct Limited(pub Option<Visitor>);
+
+impl FromRequestParts<Web> for Limited {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, web: &Web) -> ApiResult<Self> {
+        match Bearer::from_request_parts(parts, web).await {
+            Ok(Bearer(secret)) => {
+                web.0
+                    .tokens
+                    .authenticate(web, &secret, TokenRole::value_variants())
+                    .await?;
+                Ok(Self(None))
+            }
+            Err(_) => Ok(Self(Some(Visitor::from_request_parts(parts, web).await?))),
         }
     }
 }
@@ -50,7 +71,7 @@ macro_rules! token_holder {
 
 token_holder!(Worker: Worker);
 token_holder!(Indexer: Indexer);
-token_holder!(Hoster: Hoster);
+
 token_holder!(Provisioner: Provisioner);
 token_holder!(
     /// Anyone who may read the whole list.

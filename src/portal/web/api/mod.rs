@@ -8,7 +8,7 @@ use axum::extract::FromRequestParts;
 
 pub use self::{
     body::{BODY_TIME, Body, RawBody, up_to_one_past},
-    callers::{Bearer, Hoster, Indexer, ListReader, Provisioner, Worker},
+    callers::{Bearer, Indexer, Limited, ListReader, Provisioner, Worker},
     problem::{ApiResult, Problem, no_such_route, wrong_method},
 };
 
