@@ -81,12 +81,13 @@ self.get(&format!("`{path}`"), path, "");
             );
             let fields = form(&[("url", &urls.join("\n")), ("robots_txt", text)]);
             self.send(&format!("Checker page, {size}"), "/bot/en/check", &fields);
-            self.send(
-                &format!("Suggested rule, {size}"),
-                "/bot/en/check",
-                &(fields + "&action=suggest&bot=ExampleBot&paths=/shop"),
-            );
         }
+        let fields = form(&[("url", &urls[0]), ("robots_txt", &large[..100_000])]);
+        self.send(
+            "Suggested rule, 100 KB",
+            "/bot/en/check",
+            &(fields + "&action=suggest&bot=ExampleBot&paths=/shop"),
+        );
         let live = self.call(
             "Robots API, live file",
             "robots/check",
