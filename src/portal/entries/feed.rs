@@ -30,7 +30,7 @@ impl Feed for DatabaseFeed<'_> {
     async fn whole(&self, cursor: Option<Cursor>) -> Result<(ListCopy, Snapshot)> {
         let head = history::head(self.0).await?;
         let mut copy = ListCopy::expecting(head.tally);
-        store::visit_standing_at(self.0, head.cursor.sequence, |entry, _| copy.add(&entry)).await?;
+        store::visit_standing_at(self.0, head.cursor.sequence, |entry| copy.add(&entry)).await?;
         let history_changed = self.has_forgotten(cursor).await?;
         Ok((
             copy,

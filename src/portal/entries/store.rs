@@ -171,35 +171,35 @@ pub async fn of_request(db: &Db, request: i64) -> Result<Vec<StoredEntry>> {
     )
 }
 
-/// Visits the list as it stood at `sequence`, however it changes meanwhile, with each entry's batch.
-///
 /// Entries arrive many to a row, because a row costs far more to fetch than a line to parse.
-pub async fn visit_standing_at(
-    db: &Db,
-    sequence: i64,
-    mut visit: impl FnMut(Entry, Option<i64>),
-) -> Result<()> {
+pub fn entries_in(lines: &str) -> impl Iterator<Item = Result<Entry>> {
+    lines
+        .split_terminator('|')
+        .map(|line| Ok(line.parse().map_err(anyhow::Error::from)?))
+}
+
+/// Visits the list as it stood at `sequence`, however it changes meanwhile.
+pub async fn visit_standing_at(db: &Db, sequence: i64, mut visit: impl FnMut(Entry)) -> Result<()> {
     const IDS_PER_QUERY: i64 = 20_000;
     let last = sql("SELECT coalesce(max(id), 0) FROM entries")
         .number(db)
         .await?;
     let pages = (0..last).step_by(IDS_PER_QUERY as usize).map(|after| {
-        let lines = sql("SELECT batch_id, string_agg(line, '|') FROM listed_entries
+        let lines = sql(
+            "SELECT coalesce(string_agg(line, '|'), '') FROM listed_entries
                          WHERE id > $2 AND id <= $3 AND added_sequence <= $1
-                           AND (lifted_sequence IS NULL OR lifted_sequence > $1)
-                         GROUP BY batch_id");
+                           AND (lifted_sequence IS NULL OR lifted_sequence > $1)",
+        );
         lines
             .bind(sequence)
             .bind(after)
             .bind(after + IDS_PER_QUERY)
-            .all::<(Option<i64>, String)>(db)
+            .one::<(String,)>(db)
     });
     let mut pages = futures_util::StreamExt::buffered(futures_util::stream::iter(pages), 2);
-    while let Some(page) = futures_util::TryStreamExt::try_next(&mut pages).await? {
-        for (batch, lines) in page {
-            for line in lines.split('|') {
-                visit(line.parse().map_err(anyhow::Error::from)?, batch);
-            }
+    while let Some((lines,)) = futures_util::TryStreamExt::try_next(&mut pages).await? {
+        for entry in entries_in(&lines) {
+            visit(entry?);
         }
     }
     Ok(())

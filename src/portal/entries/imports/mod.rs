@@ -74,20 +74,19 @@ pub fn read(portal: &Portal, file: &[u8], options: Options) -> Result<List> {
 pub async fn plan(portal: &Portal, mut entries: Vec<Entry>, is_purged: bool) -> Result<Plan> {
     // Listed without a purge is no cover for an import that asks for one.
     let covering = store::covering_batches(&portal.db, is_purged).await?;
-    let (head, mut listed) = (
-        history::head(&portal.db).await?,
-        foldhash::HashMap::default(),
-    );
-    if !covering.is_empty() {
-        let note = |entry: Entry, batch: Option<i64>| {
-            listed.extend(
-                batch
-                    .filter(|batch| covering.contains(batch))
-                    .map(|batch| (entry.digest(), batch)),
-            );
-        };
-
-        super::store::visit_standing_at(&portal.db, head.cursor.sequence, note).await?;
+    let mut listed = foldhash::HashMap::default();
+    for rows in entries
+        .chunks(ROWS_PER_TRANSACTION)
+        .filter(|_| !covering.is_empty())
+    {
+        let found = store::standing_on_hosts_of(&portal.db, rows)
+            .await?
+            .into_iter();
+        listed.extend(
+            found
+                .filter(|(_, batch)| covering.contains(batch))
+                .map(|(entry, batch)| (entry.digest(), batch)),
+        );
     }
     let mut plan = Plan {
         batches: BTreeMap::new(),
@@ -109,7 +108,10 @@ pub async fn plan(portal: &Portal, mut entries: Vec<Entry>, is_purged: bool) -> 
         earlier.is_none()
     });
     if !entries.is_empty() {
-        check_size(head.tally.size + new_tally.size, "file")?;
+        check_size(
+            history::head(&portal.db).await?.tally.size + new_tally.size,
+            "file",
+        )?;
         plan.batches.insert(None, (entries, new_tally));
     }
     Ok(plan)

@@ -3,6 +3,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::portal::entries::store::entries_in;
 use crate::{
     exclusions::{Entry, Tally},
     portal::{
@@ -71,6 +72,27 @@ pub async fn covering_batches(db: &Db, is_purged: bool) -> Result<HashSet<i64>> 
         .into_iter()
         .map(|(id,)| id)
         .collect())
+}
+
+/// The imported entries that were not lifted singly, each with its batch.
+pub async fn standing_on_hosts_of(db: &Db, entries: &[Entry]) -> Result<Vec<(Entry, i64)>> {
+    let hosts: Vec<_> = entries
+        .iter()
+        .map(|entry| [entry.target.host.reversed()])
+        .collect();
+    let lines = sql(format!("SELECT batch_id, string_agg(line, '|') FROM entries
+        WHERE reversed_host IN (SELECT value ->> 0 FROM {}) AND lifted_at IS NULL GROUP BY batch_id", db.json_items()));
+    let mut found = Vec::new();
+    for (batch, lines) in lines
+        .bind(serde_json::to_string(&hosts)?)
+        .all::<(Option<i64>, String)>(db)
+        .await?
+    {
+        for entry in entries_in(&lines) {
+            found.extend(Some(entry?).zip(batch));
+        }
+    }
+    Ok(found)
 }
 
 pub async fn start(

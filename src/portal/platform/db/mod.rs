@@ -6,12 +6,14 @@ mod value;
 use std::{fs, path::Path, str::FromStr, time::Duration};
 
 use anyhow::{Context, anyhow, bail, ensure};
+use futures_util::future::BoxFuture;
 use sqlx::{
     AssertSqlSafe, Executor, PgPool, Postgres, Sqlite, SqlitePool, Transaction,
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
+use self::query::in_time;
 pub(crate) use self::value::{read_from, stored_as_text};
 pub use self::{
     query::{On, Query, sql},
@@ -118,11 +120,15 @@ Box::pin(async { connection.execute(AssertSqlSafe(session)).await.map(drop) })
         migrated.context("cannot migrate the database")
     }
 
-    pub async fn begin(&self) -> sqlx::Result<Tx> {
-        Ok(match self {
-            // Other processes write too, and a deferred transaction cannot wait for their lock.
-            Self::Sqlite { writer, .. } => Tx::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?),
-            Self::Postgres(pool) => Tx::Postgres(pool.begin().await?),
+    pub fn begin(&self) -> BoxFuture<'_, sqlx::Result<Tx>> {
+        in_time(async move {
+            Ok(match self {
+                // Other processes write too, and a deferred transaction cannot wait for their lock.
+                Self::Sqlite { writer, .. } => {
+                    Tx::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?)
+                }
+                Self::Postgres(pool) => Tx::Postgres(pool.begin().await?),
+            })
         })
     }
 
@@ -206,11 +212,13 @@ Box::pin(async { connection.execute(AssertSqlSafe(session)).await.map(drop) })
 }
 
 impl Tx {
-    pub async fn commit(self) -> sqlx::Result<()> {
-        match self {
-            Self::Sqlite(tx) => tx.commit().await,
-            Self::Postgres(tx) => tx.commit().await,
-        }
+    pub fn commit(self) -> BoxFuture<'static, sqlx::Result<()>> {
+        in_time(async {
+            match self {
+                Self::Sqlite(tx) => tx.commit().await,
+                Self::Postgres(tx) => tx.commit().await,
+            }
+        })
     }
 }
 

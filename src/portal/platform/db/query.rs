@@ -1,5 +1,6 @@
 use std::{borrow::Cow, time::Duration};
 
+use futures_util::future::BoxFuture;
 use sqlx::{AssertSqlSafe, FromRow, postgres::PgRow, sqlite::SqliteRow};
 
 use super::{Db, Tx, Value};
@@ -41,10 +42,15 @@ pub trait Row: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Sen
 impl<T> Row for T where T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin
 {}
 
+enum Rows {
+    Sqlite(Vec<SqliteRow>),
+    Postgres(Vec<PgRow>),
+}
+
 /// The same lines for either driver, whose types share no trait that would do.
 macro_rules! bound {
-    ($start:expr, $query:ident) => {{
-        let start = $start(AssertSqlSafe($query.text));
+    ($query:ident) => {{
+        let start = sqlx::query(AssertSqlSafe($query.text));
         $query
             .values
             .into_iter()
@@ -57,9 +63,14 @@ macro_rules! bound {
 }
 
 /// A server that vanishes in the middle of a query closes no connection.
-async fn in_time<T>(answer: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
-    let answered = tokio::time::timeout(Duration::from_secs(60), answer).await;
-    answered.map_err(std::io::Error::from)?
+/// The box keeps the drivers' code out of every caller, which saves megabytes.
+pub(super) fn in_time<'a, T>(
+    answer: impl Future<Output = sqlx::Result<T>> + Send + 'a,
+) -> BoxFuture<'a, sqlx::Result<T>> {
+    Box::pin(async {
+        let answered = tokio::time::timeout(Duration::from_secs(60), answer).await;
+        answered.map_err(std::io::Error::from)?
+    })
 }
 
 impl Query {
@@ -69,34 +80,35 @@ impl Query {
     }
 
     /// Returns how many rows changed.
-    pub async fn run(self, tx: &mut Tx) -> sqlx::Result<u64> {
-        let changed = async {
+    pub fn run(self, tx: &mut Tx) -> BoxFuture<'_, sqlx::Result<u64>> {
+        in_time(async move {
             Ok(match tx {
-                Tx::Sqlite(tx) => bound!(sqlx::query, self)
-                    .execute(&mut **tx)
-                    .await?
-                    .rows_affected(),
-                Tx::Postgres(tx) => bound!(sqlx::query, self)
-                    .execute(&mut **tx)
-                    .await?
-                    .rows_affected(),
+                Tx::Sqlite(tx) => bound!(self).execute(&mut **tx).await?.rows_affected(),
+                Tx::Postgres(tx) => bound!(self).execute(&mut **tx).await?.rows_affected(),
             })
-        };
-        in_time(changed).await
+        })
+    }
+
+    fn rows(self, on: On<'_>) -> BoxFuture<'_, sqlx::Result<Rows>> {
+        in_time(async move {
+            Ok(match on {
+                On::Db(Db::Sqlite { readers, .. }) => {
+                    Rows::Sqlite(bound!(self).fetch_all(readers).await?)
+                }
+                On::Db(Db::Postgres(pool)) => Rows::Postgres(bound!(self).fetch_all(pool).await?),
+                On::Tx(Tx::Sqlite(tx)) => Rows::Sqlite(bound!(self).fetch_all(&mut **tx).await?),
+                On::Tx(Tx::Postgres(tx)) => {
+                    Rows::Postgres(bound!(self).fetch_all(&mut **tx).await?)
+                }
+            })
+        })
     }
 
     pub async fn all<T: Row>(self, on: impl Into<On<'_>>) -> sqlx::Result<Vec<T>> {
-        let rows = async {
-            match on.into() {
-                On::Db(Db::Sqlite { readers, .. }) => {
-                    bound!(sqlx::query_as, self).fetch_all(readers).await
-                }
-                On::Db(Db::Postgres(pool)) => bound!(sqlx::query_as, self).fetch_all(pool).await,
-                On::Tx(Tx::Sqlite(tx)) => bound!(sqlx::query_as, self).fetch_all(&mut **tx).await,
-                On::Tx(Tx::Postgres(tx)) => bound!(sqlx::query_as, self).fetch_all(&mut **tx).await,
-            }
-        };
-        in_time(rows).await
+        match self.rows(on.into()).await? {
+            Rows::Sqlite(rows) => rows.iter().map(T::from_row).collect(),
+            Rows::Postgres(rows) => rows.iter().map(T::from_row).collect(),
+        }
     }
 
     pub async fn optional<T: Row>(self, on: impl Into<On<'_>>) -> sqlx::Result<Option<T>> {
