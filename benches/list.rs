@@ -32,7 +32,7 @@ use url::Url;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const BATCH: usize = 1000;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 /// One in ten is excluded.
 fn urls(listed: &[String], random: &mut fastrand::Rng) -> Vec<Url> {
@@ -273,6 +273,9 @@ async fn over_http(
     let commands: Vec<_> = urls.chunks(BATCH).map(members).collect();
     assert!(portal.ask(&batches[0]).matches("true").count() >= BATCH / 10);
 
+    // Off the servers' core, where the load would evict their caches.
+    let mut pin = Command::new("taskset");
+    servers::timed(pin.args(["-acp", "1", &std::process::id().to_string()]));
     let mut best = [0f64; 5];
     for _ in 0..ROUNDS {
         let rates = [

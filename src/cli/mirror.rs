@@ -62,13 +62,13 @@ impl Command {
             network: context.settings.network.clone(),
             ..WorkerSettings::default()
         };
-        let router = checks::routes::<Local, ()>()
+        let router = axum::Router::new()
             .route("/healthz", get("ok\n"))
             .route("/readyz", get(readiness))
             .fallback(no_such_route);
         tokio::spawn(serve_until(
             listener,
-            router.with_state(local.clone()),
+            checks::routes::<Local, ()>(router, local.clone()),
             stop.clone(),
         ));
         let stop_requested = stop_requested()?;

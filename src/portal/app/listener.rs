@@ -1,41 +1,46 @@
 //! Accepts connections. Unlike `axum::serve`, it drops a client that never finishes its request.
 
-use std::{net::SocketAddr, pin::pin, time::Duration};
+use crate::portal::web::Routes;
+use axum::body::Body;
+use futures_util::FutureExt;
+use std::{convert::Infallible, net::SocketAddr, pin::pin, time::Duration};
 
-use axum::{Router, extract::ConnectInfo, http::Request, serve::Listener};
+use axum::{http::Request, serve::Listener};
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
-use tower_service::Service;
 
 /// This closes idle connections too, so it outlasts the 60 s for which nginx keeps them.
 const HEADER_TIME: Duration = Duration::from_secs(65);
 
 /// Serves until `stop`, and then until the requests under way have ended.
-pub async fn serve_until(mut listener: TcpListener, router: Router, stop: CancellationToken) {
+pub async fn serve_until(mut listener: TcpListener, routes: Routes, stop: CancellationToken) {
     let connections = TaskTracker::new();
     while let Some((stream, peer)) = stop
         .run_until_cancelled(Listener::accept(&mut listener))
         .await
     {
-        connections.spawn(converse(stream, peer, router.clone(), stop.child_token()));
+        connections.spawn(converse(stream, peer, routes.clone(), stop.child_token()));
     }
     drop(listener);
     connections.close();
     connections.wait().await;
 }
 
-async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, stop: CancellationToken) {
+async fn converse(stream: TcpStream, peer: SocketAddr, routes: Routes, stop: CancellationToken) {
     _ = stream.set_nodelay(true);
-    let service = service_fn(move |mut request: Request<Incoming>| {
-        request.extensions_mut().insert(ConnectInfo(peer));
-        router.clone().call(request)
+    let service = service_fn(move |request: Request<Incoming>| {
+        routes
+            .answer(request.map(Body::new), peer)
+            .map(Ok::<_, Infallible>)
     });
     let mut builder = http1::Builder::new();
     let builder = builder
         .timer(TokioTimer::new())
         .header_read_timeout(HEADER_TIME);
+    // Most answers are short, and copying them costs less than the vectored call.
+    builder.writev(false);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
     if stop.run_until_cancelled(&mut connection).await.is_none() {
         connection.as_mut().graceful_shutdown();
@@ -60,7 +65,12 @@ mod tests {
             .await
             .unwrap();
         let (stream, peer) = listener.accept().await.unwrap();
-        let served = converse(stream, peer, Router::new(), CancellationToken::new());
+        let served = converse(
+            stream,
+            peer,
+            Routes::new(axum::Router::new()),
+            CancellationToken::new(),
+        );
         tokio::time::timeout(HEADER_TIME * 2, served).await.unwrap();
         assert_eq!(client.read(&mut [0; 64]).await.unwrap_or_default(), 0);
     }

@@ -59,7 +59,7 @@ impl Server {
         if let Some(listener) = metrics_listener {
             tasks.spawn(serve_until(
                 listener,
-                metrics::router(portal.clone()),
+                super::web::Routes::new(metrics::router(portal.clone())),
                 stop.clone(),
             ));
         }

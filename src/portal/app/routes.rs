@@ -43,7 +43,7 @@ use crate::portal::{
     },
     platform::{Error, Portal, Result, i18n::Language},
     web::{
-        Assets, Frame, Router, Web,
+        Assets, Frame, Router, Routes, Web,
         api::{BODY_TIME, Worker, no_such_route, wrong_method},
         headers, render_errors,
     },
@@ -53,7 +53,7 @@ use crate::portal::{
 const OWN_ROBOTS_TXT: &str = "User-agent: *\nDisallow: /bot/admin\nDisallow: /bot/api/\n\
     Disallow: /bot/*/check?\nDisallow: /bot/*/address?\nDisallow: /bot/*/claim/\n";
 
-pub fn router(portal: Arc<Portal>, stop: CancellationToken) -> anyhow::Result<axum::Router> {
+pub fn router(portal: Arc<Portal>, stop: CancellationToken) -> anyhow::Result<Routes> {
     let (web, feed_server) = (Web::new(portal.clone()), FeedServer::new(portal, stop));
     let origin = web.settings.server.origin().origin().ascii_serialization();
     let public = Language::all().fold(Router::new(), |router, language| {
@@ -75,11 +75,10 @@ pub fn router(portal: Arc<Portal>, stop: CancellationToken) -> anyhow::Result<ax
     let router = pages
         .merge(bot::routes(&web)?)
         .nest("/bot/api/v1", api(feed_server))
-        .merge(checks::routes::<Web, Worker>())
         .route("/robots.txt", get(OWN_ROBOTS_TXT))
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(readiness));
-    Ok(router.with_state(web))
+    Ok(checks::routes::<Web, Worker>(router, web))
 }
 
 fn public_pages() -> Router {

@@ -10,6 +10,7 @@ mod frame;
 pub mod headers;
 mod paging;
 mod prepared;
+mod routes;
 mod visitor;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ pub use frame::{Frame, Text};
 pub use headers::{cookie, download};
 pub use paging::{Paged, Paging};
 pub use prepared::Prepared;
+pub use routes::Routes;
 
 use super::{auth::tokens::TokenCache, platform::Portal};
 

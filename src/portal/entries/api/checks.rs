@@ -18,7 +18,7 @@ use crate::{
     portal::{
         platform::{Error, Result, i18n::Message},
         web::{
-            Web,
+            Routes, Web,
             api::{ApiResult, Query, RawBody, up_to_one_past, wrong_method},
         },
     },
@@ -37,15 +37,24 @@ impl Engine for Web {
     }
 }
 
-/// `Admitted` is the extractor that a request must pass. Nesting would cost these routes time.
-pub fn routes<E: Engine, Admitted: FromRequestParts<E> + Send + 'static>() -> Router<E> {
-    Router::new()
+/// Adds these routes to the others. `Admitted` is the extractor that a request must pass.
+pub fn routes<E: Engine, Admitted: FromRequestParts<E> + Send + 'static>(
+    others: Router<E>,
+    engine: E,
+) -> Routes {
+    const CHECK: &str = "/bot/api/v1/exclusions/check";
+    let own = Router::new()
         .route("/bot/api/v1/gate", get(gate::<E, Admitted>))
         .route(
-            "/bot/api/v1/exclusions/check",
+            CHECK,
             get(check_one::<E, Admitted>).post(check_many::<E, Admitted>),
         )
-        .method_not_allowed_fallback(wrong_method)
+        .method_not_allowed_fallback(wrong_method);
+    Routes::new(others.merge(own).with_state(engine.clone())).with_shortcut(
+        CHECK,
+        check_one::<E, Admitted>,
+        engine,
+    )
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]
