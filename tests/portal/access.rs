@@ -94,10 +94,11 @@ async fn each_api_route_admits_only_its_roles() {
     for role in ["worker", "indexer", "hoster", "provisioner"] {
         callers.push((role, app.token(role).await));
     }
-    let checks = paths(
-        include_str!("../../src/portal/entries/api/checks.rs"),
-        "pub fn routes",
-    );
+    let literals = include_str!("../../src/portal/entries/api/checks.rs").split('"');
+    let checks: Vec<_> = literals
+        .filter(|text| text.starts_with("/bot/"))
+        .map(filled)
+        .collect();
     assert_eq!(checks.len(), 2);
     let (_, document) = app.api("GET openapi.json", None, None).await;
     let described: Vec<_> = document["paths"]

@@ -76,10 +76,12 @@ pub enum Refusal {
 pub fn read(file: &[u8], options: &Options) -> Result<List, Refusal> {
     let (text, ..) = encoding_rs::UTF_8.decode(file);
     // Counting takes a small part of the time and memory that reading does.
-    let mut likely_entries = text
+    let likely_entries = text
         .lines()
-        .filter(|line| line.contains('.') && !line::is_comment(line));
-    if file.len() > 2 * MAX_ENTRIES && likely_entries.nth(MAX_ENTRIES).is_some() {
+        .filter(|line| line.contains('.') && !line::is_comment(line))
+        .take(MAX_ENTRIES + 1)
+        .count();
+    if likely_entries > MAX_ENTRIES {
         return Err(Refusal::TooMany);
     }
 
@@ -95,7 +97,7 @@ pub fn read(file: &[u8], options: &Options) -> Result<List, Refusal> {
     }
     let mut reader = Reader {
         options,
-        found: Vec::new(),
+        found: Vec::with_capacity(likely_entries),
         skipped: Vec::new(),
     };
     match table::Layout::of(&text, options)? {

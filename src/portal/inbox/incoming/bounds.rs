@@ -8,7 +8,7 @@ const MOST_ENCODED: usize = 20;
 
 const MEMORY_BYTES: usize = 256 << 20;
 
-/// The start of the mail that the parser can hold. It keeps a record for each part, header and address,
+/// The start of the mail that the parser can hold. It keeps a record for each part, header, address and comment,
 /// so this counts the characters that can begin one. Encoded attachments have almost none.
 pub fn affordable(raw: &[u8]) -> &[u8] {
     let mut cost = 0;
@@ -18,7 +18,8 @@ pub fn affordable(raw: &[u8]) -> &[u8] {
             // A boundary, or the heart of `rfc822` or `global`.
             [b'-', b'-', _] | b"822" | [b'o' | b'O', b'b' | b'B', b'a' | b'A'] => 1500,
             [b':', ..] => 130,
-            [b',' | b';' | b'<' | b'@', ..] => 60,
+            [b',' | b';' | b'<' | b'@' | b'(' | b'"' | b'\\' | b'?', ..]
+            | [b'\n', b' ' | b'\t', _] => 60,
             _ => 0,
         };
         cost > MEMORY_BYTES
