@@ -306,9 +306,19 @@ fn squid_gets_an_ipv6_address_in_both_spellings() {
 }
 
 #[test]
-fn a_table_of_targets_and_scopes_keeps_its_scopes() {
-    let list = read("target,scope\nwww.a.example,host\n").unwrap();
-    assert_eq!(list.entries[0].line(), "host www.a.example * removed");
+fn an_export_that_lost_columns_keeps_the_terms_of_the_others() {
+    for (table, entry) in [
+        (
+            "target,scope\nwww.a.example,host",
+            "host www.a.example * removed",
+        ),
+        (
+            "target;effect;delay\na.example;slowed;30,0",
+            "domain a.example * slowed 30",
+        ),
+    ] {
+        assert_eq!(read(table).unwrap().entries[0].line(), entry);
+    }
 }
 
 #[test]

@@ -171,7 +171,8 @@ impl Layout {
         let (header_line, headings) = self.header.clone().unwrap_or_default();
         let own_columns =
             CSV_HEADER.map(|name| headings.iter().position(|heading| heading == name));
-        let is_own_export = own_columns[..2].iter().all(Option::is_some);
+        let is_own_export =
+            own_columns[0].is_some() && own_columns[1..4].iter().any(Option::is_some);
         for row in rows(text, self.separator).filter(|row| row.0 > header_line) {
             let (number, record) = &row;
             let cell = record.get(self.column).unwrap_or_default();
@@ -290,6 +291,11 @@ fn own_row(
     };
     // Staff confirmed a public suffix when they first listed it.
     let target = Target::parse(target.trim_start_matches('\''), optional(scope)?);
+    // A spreadsheet may write 30 as 30.0 or 30,0.
+    let delay = delay
+        .split_once(['.', ','])
+        .filter(|(_, fraction)| matches!(*fraction, "0" | "00"))
+        .map_or(delay, |(whole, _)| whole);
     let kind = optional(effect)?.unwrap_or(EffectKind::Removed);
     Ok(Entry {
         target: target.map_err(|_| SkipReason::NoAddress)?,
