@@ -75,10 +75,14 @@ impl TryFrom<String> for Host {
                 .split(|byte| *byte == b'.')
                 .all(is_label);
         // URLs read a host that ends in a number as an IPv4 address.
-        let ends_in_number = canonical
-            .rsplit('.')
-            .next()
-            .is_some_and(|last| last.bytes().all(|byte| byte.is_ascii_digit()));
+        let ends_in_number =
+            canonical
+                .rsplit('.')
+                .next()
+                .is_some_and(|last| match last.strip_prefix("0x") {
+                    Some(digits) => digits.bytes().all(|byte| byte.is_ascii_hexdigit()),
+                    None => last.bytes().all(|byte| byte.is_ascii_digit()),
+                });
         let host = Self(canonical);
         if is_name && !ends_in_number || host.is_ip_address() {
             Ok(host)

@@ -204,5 +204,7 @@ proptest! {
 
 #[test]
 fn a_mistyped_ip_address_is_no_domain() {
-    assert!(botportal::exclusions::Target::parse("192.0.2..", None).is_err());
+    for typed in ["192.0.2..", "a.0x..", "a.0x1f.."] {
+        assert!(Target::parse(typed, None).is_err(), "{typed}");
+    }
 }
