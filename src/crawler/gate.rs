@@ -148,20 +148,23 @@ impl Gate {
 
     /// For a crawler that does not say which bot it is: the strictest answer that any of them gets.
     pub async fn ask_for_all(&self, url: &Url) -> Result<Decision, GateError> {
-        for bot in &self.bots {
-            let listed = self.listed(url, bot.name()).await?;
-            if listed.excluded {
-                return Ok(refusal(listed, bot));
-            }
-        }
         let mut decisions = Vec::new();
         for bot in &self.bots {
-            decisions.push(self.ask(url, bot.name()).await?);
+            let listed = self.listed(url, bot.name()).await?;
+            decisions.extend(listed.excluded.then(|| refusal(listed, bot)));
         }
-        let strictest = decisions
-            .into_iter()
-            .rev()
-            .max_by_key(|decision| (!decision.allowed, decision.delay));
+        if decisions.is_empty() {
+            for bot in &self.bots {
+                decisions.push(self.ask(url, bot.name()).await?);
+            }
+        }
+        let strictest = decisions.into_iter().rev().max_by_key(|decision| {
+            (
+                !decision.allowed,
+                decision.reason == GateReason::Excluded,
+                decision.delay,
+            )
+        });
         strictest.ok_or(GateError::UnknownBot(String::new()))
     }
 

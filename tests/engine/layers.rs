@@ -16,10 +16,14 @@ fn sources(path: &Path) -> Vec<String> {
 /// The words of each `use`, and of each path that starts at the crate's root.
 fn imported_names(source: &str) -> Vec<&str> {
     let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let is_use = |(at, _): &(usize, &str)| {
+        ["", "pub ", "pub(super) ", "pub(crate) "]
+            .contains(&source[..*at].rsplit('\n').next().unwrap().trim_start())
+    };
     let uses = source
-        .split("\nuse ")
-        .skip(1)
-        .filter_map(|rest| rest.split(';').next());
+        .match_indices("use ")
+        .filter(is_use)
+        .filter_map(|(at, _)| source[at..].split(';').next());
     let paths = source.split("crate::").skip(1).filter_map(|rest| {
         rest.split(|letter| !is_in_name(letter) && letter != ':')
             .next()

@@ -258,8 +258,9 @@ proptest! {
 }
 
 #[test]
-fn a_list_past_the_limit_is_refused() {
-    let file = "a.b\n".repeat(botportal::exclusions::MAX_ENTRIES + 1);
+fn a_list_past_the_limit_is_refused_before_it_is_read() {
+    // Reading would stop at the NUL.
+    let file = "a.b\n".repeat(botportal::exclusions::MAX_ENTRIES + 1) + "\0";
     let refusal = import::read(file.as_bytes(), &Options::default()).unwrap_err();
     assert_eq!(refusal, Refusal::TooMany);
 }
@@ -273,6 +274,7 @@ fn an_export_blocks_a_path_as_it_was_typed() {
         "/~b",
         "/%c3%a9x",
         "/a|b",
+        "/s?q=a\\b",
         "/s?f[a]=1|2",
         "/{a}^$*~'",
     ] {
@@ -319,6 +321,11 @@ fn an_export_that_lost_columns_keeps_the_terms_of_the_others() {
     ] {
         assert_eq!(read(table).unwrap().entries[0].line(), entry);
     }
+    let list = read("target,scope\nco.uk,domain\n*.a.example,\n").unwrap();
+    assert_eq!(
+        (list.entries.len(), list.skipped[0].reason),
+        (1, SkipReason::PublicSuffix)
+    );
 }
 
 #[test]

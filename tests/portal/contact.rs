@@ -68,8 +68,7 @@ async fn a_reply_waits_out_a_passing_failure_and_a_restart() {
     app.smtp.refuse_with(Some("451 Try later"));
     answer(&staff, "Because.").await;
     wait_for_state(&staff, "Try later").await;
-    app.smtp
-        .refuse_with(Some("553 5.7.1 Sender address rejected"));
+    app.smtp.refuse_with(Some("550 Sender address rejected"));
     wait_for_state(&staff, "Sender address rejected").await;
     app.stop().await;
     app.smtp.refuse_with(None);
@@ -83,7 +82,8 @@ async fn a_refused_reply_does_not_look_sent() {
     let app = App::start().await;
     write(&app.visitor(), "Question", "Why?").await;
     let staff = app.staff().await;
-    app.smtp.refuse_with(Some("550 No such user"));
+    app.smtp
+        .refuse_with(Some("550 5.7.1 Recipient address rejected"));
     answer(&staff, "Because.").await;
     wait_for_state(&staff, "Failed").await;
 }

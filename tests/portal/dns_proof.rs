@@ -135,7 +135,8 @@ async fn an_early_try_leaves_no_miss_for_an_aliass_target_either() {
     let zone = delegate(&app, 2).await;
     let (claim, target) = (app.claim("example.org").await, "proofs.example.org");
     for server in [&zone, &app.dns] {
-        server.alias(&claim.name, target).await;
+        server.alias(&claim.name, "step.example.org").await;
+        server.alias("step.example.org", target).await;
     }
     assert_eq!(finding(&app, &claim).await, "alias");
     assert!(!app.dns.was_asked_for(target));

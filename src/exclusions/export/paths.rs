@@ -12,7 +12,7 @@ fn spellings(mut path: &str) -> impl Iterator<Item = (&str, Option<String>)> {
         let (piece, rest) = path.split_at_checked(if escaped.is_some() { 3 } else { 1 })?;
         path = rest;
         let other = match (escaped, piece.as_bytes()[0]) {
-            (Some(byte), _) if b"|{}^\"<>`".contains(&byte) => Some(char::from(byte).into()),
+            (Some(byte), _) if br#"|{}^"<>`\"#.contains(&byte) => Some(char::from(byte).into()),
             (None, byte) if b"'~*$[]".contains(&byte) => Some(format!("%{byte:02X}")),
             _ => None,
         };
@@ -23,7 +23,7 @@ fn spellings(mut path: &str) -> impl Iterator<Item = (&str, Option<String>)> {
 /// For Java. It holds no `#` and no space, which would end a rule.
 pub fn regex(path: &str) -> String {
     let literal = |piece: &str| match piece {
-        _ if ".$*+?()[]|{}^".contains(piece) => format!("\\{piece}"),
+        _ if r".$*+?()[]|{}^\".contains(piece) => format!("\\{piece}"),
         _ => piece.to_owned(),
     };
     let pattern = |(piece, other): (&str, Option<String>)| match other {

@@ -289,8 +289,14 @@ fn own_row(
             .find(|bot| bot.eq_ignore_ascii_case(name.trim_start_matches('\'')));
         known.cloned().ok_or(SkipReason::BadTerms)
     };
-    // Staff confirmed a public suffix when they first listed it.
-    let target = Target::parse(target.trim_start_matches('\''), optional(scope)?);
+    let typed = target.trim_start_matches('\'');
+    let target = match optional(scope)? {
+        // A whole row is our own, and staff confirmed a public suffix when they first listed it.
+        Some(scope) if !effect.is_empty() => {
+            Target::parse(typed, Some(scope)).map_err(|_| SkipReason::NoAddress)?
+        }
+        scope => line::target(typed, scope.or(options.scope))?,
+    };
     // A spreadsheet may write 30 as 30.0 or 30,0.
     let delay = delay
         .split_once(['.', ','])
@@ -298,7 +304,7 @@ fn own_row(
         .map_or(delay, |(whole, _)| whole);
     let kind = optional(effect)?.unwrap_or(EffectKind::Removed);
     Ok(Entry {
-        target: target.map_err(|_| SkipReason::NoAddress)?,
+        target,
         bots: bots
             .split_whitespace()
             .map(known_bot)

@@ -36,7 +36,7 @@ pub enum TokenRole {
     Worker,
     /// Reads the exclusion list and confirms purges.
     Indexer,
-    /// Makes claims with no rate limit. Each still needs its proof.
+    /// Has no rate limit, as with any token, and no other right. Each claim still needs its proof.
     Hoster,
     /// Adds and retires rented addresses.
     Provisioner,

@@ -106,7 +106,7 @@ pub async fn create(
     headers: HeaderMap,
     Body(new): Body<NewClaim>,
 ) -> ApiResult<(StatusCode, Json<CreatedClaim>)> {
-    let applicant = visitor.map_or(Applicant::Hoster, Applicant::Visitor);
+    let applicant = visitor.map_or(Applicant::TokenHolder, Applicant::Visitor);
     let application = Application {
         domain: &new.domain,
         email: new.email.as_deref().unwrap_or_default(),

@@ -11,6 +11,7 @@ use super::{Finding, Observation, ProofRecord};
 use crate::crawler::{Dns, DnsError, Http};
 
 const MAX_NAME_SERVERS: usize = 4;
+const MAX_ALIASES: usize = 4;
 const TIME_LIMIT: Duration = Duration::from_secs(25);
 
 /// What one server says about one name.
@@ -20,6 +21,8 @@ enum Sight {
     OtherCode,
     /// With its target.
     Alias(String),
+    /// Among the servers of an alias's target.
+    Disagreement,
     Nothing,
     Referral,
     Failed,
@@ -103,19 +106,29 @@ async fn look_with(http: &Http, resolver: &Witness<'_>, record: &ProofRecord) ->
 
 /// Replaces an alias by what its target shows. There too, the zone is asked before the resolver.
 async fn follow_alias(http: &Http, seen: &mut Sight, record: &ProofRecord) {
-    let Sight::Alias(target) = &*seen else { return };
-    let (_, answers) = ask_the_zone(
-        http,
-        target,
-        psl::domain_str(target).unwrap_or(target),
-        record,
-    )
-    .await;
-    if answers.iter().all(|(_, there)| *there != Sight::Nothing) {
-        match sight(http.dns(), target, record).await {
-            Sight::Nothing => {}
-            there => *seen = there,
+    for _ in 0..MAX_ALIASES {
+        let Sight::Alias(target) = &*seen else { return };
+        let (_, answers) = ask_the_zone(
+            http,
+            target,
+            psl::domain_str(target).unwrap_or(target),
+            record,
+        )
+        .await;
+        let has_proof = answers.iter().any(|(_, there)| *there == Sight::Proof);
+        let lacking = answers
+            .into_iter()
+            .map(|(_, there)| there)
+            .find(|there| *there != Sight::Proof);
+        let there = match lacking {
+            Some(_) if has_proof => Sight::Disagreement,
+            Some(there) => there,
+            None => sight(http.dns(), target, record).await,
+        };
+        if there == Sight::Nothing {
+            return;
         }
+        *seen = there;
     }
 }
 
@@ -175,6 +188,7 @@ async fn explain(witness: &Witness<'_>, seen: &Sight, zone: &str, record: &Proof
         _ if at_doubled == Sight::Proof => Finding::NameDoubled,
         _ if at_domain == Sight::Proof => Finding::OnDomainItself,
         Sight::OtherCode => Finding::OtherCode,
+        Sight::Disagreement => Finding::ServersDisagree,
         Sight::Alias(_) => Finding::Alias,
         _ if witness.direct.is_none() && is_unregistered().await => Finding::NoSuchDomain,
         _ => Finding::NotYet,

@@ -53,7 +53,7 @@ pub(super) async fn send_link(
             )
             .await?
         }
-        Applicant::Hoster => true,
+        Applicant::TokenHolder => true,
     };
     if !is_allowed
         || !allowance::spend(

@@ -37,8 +37,8 @@ use crate::names::{Host, NameError};
 #[derive(Clone, Copy)]
 enum Applicant {
     Visitor(Visitor),
-    /// Holds an API token for scripting many domains, and so has no rate limit.
-    Hoster,
+    /// Such as a hoster who scripts many domains. Has no rate limit.
+    TokenHolder,
 }
 
 struct Application<'a> {
@@ -96,7 +96,7 @@ async fn create(
         domain: &domain,
         method: application.method,
         language: application.language,
-        is_scripted: matches!(applicant, Applicant::Hoster),
+        is_scripted: matches!(applicant, Applicant::TokenHolder),
         at: portal.clock.now(),
     };
     let claim = store::insert(&mut tx, new).await?;

@@ -55,15 +55,15 @@ impl Smtp {
     }
 }
 
-/// A refused login (53x), sender or relay (RFC 3463) is the operator's to fix, and no verdict on this mail.
+/// A refused login (53x), sender or relay is the operator's to fix, and no verdict on this mail.
 fn is_about_us(error: &SmtpError) -> bool {
-    let text = error.to_string();
+    let text = error.to_string().to_lowercase();
     error
         .status()
         .is_some_and(|code| code.to_string().starts_with("53"))
-        || [" 5.7.", " 5.1.7", " 5.1.8"]
+        || ["sender", "relay", "authenticat", " 5.1.7", " 5.1.8"]
             .iter()
-            .any(|code| text.contains(code))
+            .any(|sign| text.contains(sign))
 }
 
 /// Mail carries private links, so it leaves the machine over TLS or not at all.

@@ -75,13 +75,14 @@ pub async fn plan(portal: &Portal, mut entries: Vec<Entry>, is_purged: bool) -> 
     // Listed without a purge is no cover for an import that asks for one.
     let covering = store::covering_batches(&portal.db, is_purged).await?;
     let mut listed = foldhash::HashMap::default();
-    for rows in entries
-        .chunks(ROWS_PER_TRANSACTION)
-        .filter(|_| !covering.is_empty())
-    {
-        let found = store::standing_on_hosts_of(&portal.db, rows)
-            .await?
-            .into_iter();
+    let mut hosts: Vec<_> = entries
+        .iter()
+        .map(|entry| &entry.target.host)
+        .take_while(|_| !covering.is_empty())
+        .collect();
+    hosts.dedup();
+    for hosts in hosts.chunks(ROWS_PER_TRANSACTION) {
+        let found = store::standing_on(&portal.db, hosts).await?.into_iter();
         listed.extend(
             found
                 .filter(|(_, batch)| covering.contains(batch))

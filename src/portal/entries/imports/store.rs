@@ -3,6 +3,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::names::Host;
 use crate::portal::entries::store::entries_in;
 use crate::{
     exclusions::{Entry, Tally},
@@ -75,11 +76,8 @@ pub async fn covering_batches(db: &Db, is_purged: bool) -> Result<HashSet<i64>> 
 }
 
 /// The imported entries that were not lifted singly, each with its batch.
-pub async fn standing_on_hosts_of(db: &Db, entries: &[Entry]) -> Result<Vec<(Entry, i64)>> {
-    let hosts: Vec<_> = entries
-        .iter()
-        .map(|entry| [entry.target.host.reversed()])
-        .collect();
+pub async fn standing_on(db: &Db, hosts: &[&Host]) -> Result<Vec<(Entry, i64)>> {
+    let hosts: Vec<_> = hosts.iter().map(|host| [host.reversed()]).collect();
     let lines = sql(format!("SELECT batch_id, string_agg(line, '|') FROM entries
         WHERE reversed_host IN (SELECT value ->> 0 FROM {}) AND lifted_at IS NULL GROUP BY batch_id", db.json_items()));
     let mut found = Vec::new();

@@ -3,28 +3,52 @@
 use std::borrow::Cow;
 
 use mail_parser::{HeaderName, Message, MessageParser, MimeHeaders, PartType};
+use memchr::{memchr, memmem};
 
 const MOST_ENCODED: usize = 20;
 
 const MEMORY_BYTES: usize = 256 << 20;
+/// What the parser keeps for each, in bytes.
+const PART: usize = 1500;
+const HEADER: usize = 130;
+const TOKEN: usize = 60;
 
-/// The start of the mail that the parser can hold. It keeps a record for each part, header, address and comment,
-/// so this counts the characters that can begin one. Encoded attachments have almost none.
+/// The start of the mail that the parser can hold.
+///
+/// Only the parser knows where headers stand, so this counts all that could begin a part, a header or a token in one.
 pub fn affordable(raw: &[u8]) -> &[u8] {
-    let mut cost = 0;
-    let end = raw.windows(3).position(|bytes| {
-        cost += match bytes {
-            [b'-', b'-', b'-'] => 0,
-            // A boundary, or the heart of `rfc822` or `global`.
-            [b'-', b'-', _] | b"822" | [b'o' | b'O', b'b' | b'B', b'a' | b'A'] => 1500,
-            [b':', ..] => 130,
-            [b',' | b';' | b'<' | b'@' | b'(' | b'"' | b'\\' | b'?', ..]
-            | [b'\n', b' ' | b'\t', _] => 60,
-            _ => 0,
-        };
-        cost > MEMORY_BYTES
-    });
-    &raw[..end.unwrap_or(raw.len())]
+    let (mut cost, mut start, mut may_have_tokens) = (0, 0, false);
+    for line in raw.split_inclusive(|byte| *byte == b'\n') {
+        let boundaries = memmem::find_iter(line, b"--")
+            .filter(|at| line.get(at + 2..at + 4) != Some(b"--"))
+            .count();
+        if !matches!(line[0], b' ' | b'\t') || boundaries > 0 {
+            let name = memchr(b':', line).map(|colon| line[..colon].trim_ascii());
+            // The headers with a structure have names of letters, unlike the lines of a log or a table.
+            may_have_tokens = name.is_some_and(|name| {
+                boundaries > 0 || name.last().is_some_and(u8::is_ascii_alphabetic)
+            });
+            cost += name.map_or(0, |_| HEADER);
+        }
+        cost += boundaries * PART;
+        if may_have_tokens {
+            // As in `message/rfc822` and `message/global`.
+            let is_nested = |text: &[u8]| {
+                text.eq_ignore_ascii_case(b"822") || text.eq_ignore_ascii_case(b"bal")
+            };
+            cost += TOKEN
+                * line
+                    .iter()
+                    .filter(|byte| b",;:<@(\"\\?\n".contains(byte))
+                    .count();
+            cost += PART * usize::from(line.windows(3).any(is_nested));
+        }
+        if cost > MEMORY_BYTES {
+            break;
+        }
+        start += line.len();
+    }
+    &raw[..start]
 }
 
 /// The parser's types recurse once for each level, and a stack overflow ends the process.
@@ -90,4 +114,25 @@ fn first_encoded_mail(raw: &[u8]) -> Option<usize> {
         }
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::affordable;
+
+    #[test]
+    fn floods_of_structure_are_cut_and_attached_logs_are_not() {
+        let is_whole = |head: &str, piece: &str, count: usize| {
+            let mail = format!("From: a@example.org\n{head}{}", piece.repeat(count));
+            affordable(mail.as_bytes()).len() == mail.len()
+        };
+        assert!(is_whole(
+            "\n",
+            "{\"ts\":1822,\"request\":{\"uri\":\"https://a/\",\"a\":[\"b\",\"c\"]}}\n",
+            200_000
+        ));
+        assert!(!is_whole("", "Content-Type: message/rfc822\n\n", 200_000));
+        assert!(!is_whole("To: ", ",", 5_000_000));
+        assert!(!is_whole("", "a:\n", 1_500_000));
+    }
 }

@@ -61,7 +61,7 @@ impl Mail {
             .unwrap_or_else(|| Self::unreadable(start));
         if start.len() < raw.len() {
             // The last attachment would be cut short.
-            mail.attachments.clear();
+            mail.attachments.pop();
             mail.text += "\n\n[This mail is too intricate to show whole. Download the original.]";
         }
         mail

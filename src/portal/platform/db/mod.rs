@@ -60,10 +60,11 @@ impl Db {
     async fn open_postgres(url: &str) -> anyhow::Result<Self> {
         // Set after connecting, since PgBouncer refuses such options at the start.
         let options = PgConnectOptions::from_str(url)?.extra_float_digits(None);
-        let pool = PgPoolOptions::new().acquire_timeout(PATIENCE).after_connect(|connection, _| {
-let session = format!("SET client_min_messages = warning; SET lock_timeout = {}; SET default_transaction_isolation = 'read committed'", PATIENCE.as_millis());
-Box::pin(async { connection.execute(AssertSqlSafe(session)).await.map(drop) })
-});
+        let pool = PgPoolOptions::new()
+            .acquire_timeout(PATIENCE)
+            .after_connect(|connection, _| {
+                Box::pin(async { connection.execute(postgres_session()).await.map(drop) })
+            });
         let db = Self::Postgres(
             pool.connect_with(options)
                 .await
@@ -112,7 +113,16 @@ Box::pin(async { connection.execute(AssertSqlSafe(session)).await.map(drop) })
     async fn migrate(&self) -> anyhow::Result<()> {
         let migrated = match self {
             Self::Sqlite { writer, .. } => sqlx::migrate!("migrations/sqlite").run(writer).await,
-            Self::Postgres(pool) => sqlx::migrate!("migrations/postgres").run(pool).await,
+            Self::Postgres(pool) => {
+                // Another replica may be migrating, for however long that takes.
+                let mut connection = pool.acquire().await?;
+                connection.execute("SET lock_timeout = 0").await?;
+                let migrated = sqlx::migrate!("migrations/postgres")
+                    .run(&mut *connection)
+                    .await;
+                connection.execute(postgres_session()).await?;
+                migrated
+            }
         };
         if let Err(sqlx::migrate::MigrateError::VersionMissing(_)) = migrated {
             bail!("a newer release of botportal wrote this database; run that release");
@@ -171,12 +181,15 @@ Box::pin(async { connection.execute(AssertSqlSafe(session)).await.map(drop) })
         }
     }
 
-    /// After an erasure: SQLite's write-ahead log still holds the old pages.
+    /// After an erasure: SQLite's write-ahead log still holds the old pages. It gives up behind a long
+    /// reader, such as a backup, since all writers wait meanwhile.
     pub async fn empty_log(&self) -> sqlx::Result<()> {
         if let Self::Sqlite { writer, .. } = self {
-            sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)")
-                .execute(writer)
-                .await?;
+            let steps = format!(
+                "PRAGMA busy_timeout = 500; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = {}",
+                PATIENCE.as_millis()
+            );
+            writer.execute(AssertSqlSafe(steps)).await?;
         }
         Ok(())
     }
@@ -209,6 +222,13 @@ Box::pin(async { connection.execute(AssertSqlSafe(session)).await.map(drop) })
             Self::Postgres(pool) => pool.close().await,
         }
     }
+}
+
+fn postgres_session() -> AssertSqlSafe<String> {
+    AssertSqlSafe(format!(
+        "SET client_min_messages = warning; SET lock_timeout = {}; SET default_transaction_isolation = 'read committed'",
+        PATIENCE.as_millis()
+    ))
 }
 
 impl Tx {
