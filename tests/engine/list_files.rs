@@ -321,7 +321,7 @@ fn an_export_that_lost_columns_keeps_the_terms_of_the_others() {
     ] {
         assert_eq!(read(table).unwrap().entries[0].line(), entry);
     }
-    let list = read("target,scope\nco.uk,domain\n*.a.example,\n").unwrap();
+    let list = read("target,scope\n*.a.example,\nco.uk,domain\n").unwrap();
     assert_eq!(
         (list.entries.len(), list.skipped[0].reason),
         (1, SkipReason::PublicSuffix)
