@@ -198,3 +198,36 @@ async fn the_example_deletes_from_a_real_fts5_index() {
         sqlx::query_scalar::<_, String>("SELECT url FROM pages WHERE pages MATCH 'findable'");
     assert_eq!(found.fetch_all(&mut index).await.unwrap(), kept);
 }
+
+#[tokio::test]
+async fn the_desk_sees_an_old_purge_open_again_for_a_new_indexer_or_an_uncovered_import() {
+    use botportal::portal::entries::{purges, workers};
+    let app = App::start_with("feed.purge_grace = '0s'").await;
+    let open = async || {
+        purges::open(app.portal(), i64::MAX, 100)
+            .await
+            .unwrap()
+            .len()
+    };
+    let confirm_all = async |token: &str| {
+        workers::settle(app.portal()).await.unwrap();
+        assert_eq!(purge(&app, token, &["true"]).await.code, 0);
+    };
+    let first = app.token("indexer").await;
+    for list in ["a.example", "a.example\nb.example"] {
+        std::fs::write(app.folder.path().join("list.txt"), list).unwrap();
+        app.change(&["exclusions", "import", "list.txt", "--purge"])
+            .await;
+    }
+    app.change(&["exclusions", "add", "c.example", "--now"])
+        .await;
+    assert_eq!([open().await, open().await], [3, 3]);
+    confirm_all(&first).await;
+    assert_eq!(open().await, 0);
+    app.change(&["exclusions", "undo", "1"]).await;
+    assert_eq!(open().await, 1);
+    confirm_all(&first).await;
+    assert_eq!(open().await, 0);
+    app.token("indexer").await;
+    assert_eq!(open().await, 3);
+}

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use tokio::sync::Semaphore;
 use url::Url;
@@ -22,6 +22,8 @@ pub struct Portal {
     pub limits: Limits,
     /// Unset while mail waits in the outbox.
     pub smtp: Option<Smtp>,
+    /// What `purges::open` remembers.
+    pub(in crate::portal) purged_up_to: Mutex<(i64, i64)>,
     heavy_work: Arc<Semaphore>,
 }
 
@@ -40,6 +42,7 @@ impl Portal {
             )),
             smtp: Smtp::new(&settings)?,
             limits: Limits::default(),
+            purged_up_to: Mutex::default(),
             started_at: clock.now(),
             heavy_work: Arc::new(Semaphore::new(cores.div_ceil(2))),
             settings,

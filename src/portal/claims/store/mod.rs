@@ -182,14 +182,15 @@ pub async fn newest(
     before: i64,
     count: i64,
 ) -> Result<Vec<Claim>> {
-    let filter = if matching.is_some() {
-        "(domain = $1 OR lower(email) = $1)"
-    } else {
-        "CAST($1 AS TEXT) IS NULL"
-    };
-    let claims = sql(format!(
-        "SELECT * FROM claims WHERE {filter} AND id < $2 ORDER BY id DESC LIMIT $3"
-    ));
+    let claims = sql(match matching {
+        // `+ 0` keeps PostgreSQL from walking all claims in order to find a few.
+        Some(_) => {
+            "SELECT * FROM claims WHERE (domain = $1 OR lower(email) = $1) AND id + 0 < $2 ORDER BY id + 0 DESC LIMIT $3"
+        }
+        None => {
+            "SELECT * FROM claims WHERE CAST($1 AS TEXT) IS NULL AND id < $2 ORDER BY id DESC LIMIT $3"
+        }
+    });
     Ok(claims
         .bind(matching)
         .bind(before)
