@@ -201,10 +201,10 @@ async fn the_example_deletes_from_a_real_fts5_index() {
 
 #[tokio::test]
 async fn the_desk_sees_an_old_purge_open_again_for_a_new_indexer_or_an_uncovered_import() {
-    use botportal::portal::entries::{purges, workers};
+    use botportal::portal::entries::{open_purges, workers};
     let app = App::start_with("feed.purge_grace = '0s'").await;
     let open = async || {
-        purges::open(app.portal(), i64::MAX, 100)
+        open_purges::list(app.portal(), i64::MAX, 100)
             .await
             .unwrap()
             .len()

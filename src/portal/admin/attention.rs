@@ -2,7 +2,7 @@
 
 use crate::portal::{
     claims::requests,
-    entries::{purges, workers},
+    entries::{open_purges, workers},
     inbox,
     platform::{
         Portal, Result,
@@ -29,7 +29,7 @@ pub struct Attention {
 pub async fn survey(portal: &Portal) -> Result<Attention> {
     let (inbox, now) = (inbox::counts(portal, None).await?, portal.clock.now());
     let held = requests::held(portal).await?.len();
-    let purges = purges::open(portal, i64::MAX, COUNTED).await?.len();
+    let purges = open_purges::list(portal, i64::MAX, COUNTED).await?.len();
     let workers = workers::list(portal)
         .await?
         .iter()

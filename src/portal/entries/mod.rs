@@ -4,6 +4,7 @@ pub mod api;
 pub mod feed;
 mod history;
 pub mod imports;
+pub mod open_purges;
 pub mod pages;
 pub mod purges;
 mod store;

@@ -1,7 +1,5 @@
 //! Deleting removed sites from the index, and the evidence that it happened.
 
-use std::sync::PoisonError;
-
 use serde::Serialize;
 
 use super::{
@@ -135,58 +133,6 @@ pub async fn has_indexer(portal: &Portal) -> Result<bool> {
     let indexers =
         sql("SELECT count(*) FROM api_tokens WHERE role = 'indexer' AND revoked_at IS NULL");
     Ok(indexers.number(&portal.db).await? > 0)
-}
-
-/// Standing removals that an indexer has yet to confirm or, where there is none, that nobody has.
-///
-/// It remembers up to which id there is none, or it would reread every purge that ever ran.
-pub async fn open(portal: &Portal, before: i64, count: i64) -> Result<Vec<StoredEntry>> {
-    // Only a new indexer or batch can open an old entry's purge, and each raises this number.
-    let marks = sql("SELECT (SELECT count(*) FROM api_tokens WHERE role = 'indexer') + (SELECT count(added_sequence) FROM batches),
-        coalesce((SELECT id FROM listed_entries WHERE purge_after IS NOT NULL ORDER BY id DESC LIMIT 1), 0)");
-    let (era, newest): (i64, i64) = marks.one(&portal.db).await?;
-    let known = || {
-        portal
-            .purged_up_to
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-    };
-    let after = Some(*known())
-        .filter(|(known_era, _)| *known_era == era)
-        .map_or(0, |(_, id)| id);
-    let found = open_between(portal, after, before, count).await?;
-    if before > newest && (found.len() as i64) < count {
-        *known() = (
-            era,
-            found
-                .last()
-                .map_or(newest, |oldest| newest.min(oldest.id - 1)),
-        );
-    }
-    Ok(found)
-}
-
-async fn open_between(
-    portal: &Portal,
-    after: i64,
-    before: i64,
-    count: i64,
-) -> Result<Vec<StoredEntry>> {
-    let is_open = match has_indexer(portal).await? {
-        true => "EXISTS (SELECT 1 FROM api_tokens WHERE role = 'indexer' AND revoked_at IS NULL AND NOT EXISTS (
-                   SELECT 1 FROM purges WHERE entry_id = listed_entries.id AND indexer_id = api_tokens.id))",
-        false => "NOT EXISTS (SELECT 1 FROM purges WHERE entry_id = listed_entries.id)",
-    };
-    let open = sql(format!(
-        "SELECT * FROM listed_entries WHERE id < $1 AND id > $3 AND purge_after IS NOT NULL AND lifted_at IS NULL AND {is_open}
-         ORDER BY id DESC LIMIT $2"
-    ));
-    Ok(open
-        .bind(before)
-        .bind(count)
-        .bind(after)
-        .all(&portal.db)
-        .await?)
 }
 
 /// One indexer's part in a purge.

@@ -22,8 +22,8 @@ pub struct Portal {
     pub limits: Limits,
     /// Unset while mail waits in the outbox.
     pub smtp: Option<Smtp>,
-    /// What `purges::open` remembers.
-    pub(in crate::portal) purged_up_to: Mutex<(i64, i64)>,
+    /// An era, the last entry read, and the ids that were open. See `entries::open_purges`.
+    pub(in crate::portal) open_purges: Mutex<Option<(i64, i64, Vec<i64>)>>,
     heavy_work: Arc<Semaphore>,
 }
 
@@ -42,7 +42,7 @@ impl Portal {
             )),
             smtp: Smtp::new(&settings)?,
             limits: Limits::default(),
-            purged_up_to: Mutex::default(),
+            open_purges: Mutex::default(),
             started_at: clock.now(),
             heavy_work: Arc::new(Semaphore::new(cores.div_ceil(2))),
             settings,

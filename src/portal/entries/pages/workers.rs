@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::portal::{
     entries::{
-        StoredEntry,
+        StoredEntry, open_purges,
         purges::{self, Evidence},
         workers::{self, Worker},
     },
@@ -29,7 +29,7 @@ struct WorkersPage<'a> {
 
 async fn workers_page(page: &Frame, form: &FormState, paging: Paging) -> Result<Response> {
     let (portal, mut open) = (&page.web, Vec::new());
-    for stored in purges::open(portal, paging.before(), Paging::FETCH).await? {
+    for stored in open_purges::list(portal, paging.before(), Paging::FETCH).await? {
         let evidence = Evidence::of(portal, &stored).await?;
         open.push((stored, evidence));
     }

@@ -1,0 +1,70 @@
+//! Standing removals that an indexer has yet to confirm or, where there is none, that nobody has.
+
+use std::sync::PoisonError;
+
+use super::{StoredEntry, purges::has_indexer};
+use crate::portal::platform::{
+    Portal, Result,
+    db::{Query, sql},
+};
+
+const MOST_REMEMBERED: usize = 1000;
+
+/// The newest with an id below `before`.
+///
+/// Remembers which were open, or each call would reread every purge that ever ran.
+pub async fn list(portal: &Portal, before: i64, count: i64) -> Result<Vec<StoredEntry>> {
+    // Only a new indexer or batch can open an old entry's purge, and each begins a new era.
+    let marks = sql("SELECT (SELECT count(*) FROM api_tokens WHERE role = 'indexer') + (SELECT count(added_sequence) FROM batches),
+        coalesce((SELECT id FROM listed_entries WHERE purge_after IS NOT NULL ORDER BY id DESC LIMIT 1), 0)");
+    let (era, newest): (i64, i64) = marks.one(&portal.db).await?;
+    let memory = || {
+        portal
+            .open_purges
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    };
+    let (_, read_up_to, were_open) = memory()
+        .clone()
+        .filter(|(then, ..)| *then == era)
+        .unwrap_or_default();
+    let newer = query(portal, "id > $1 AND id <= $2", MOST_REMEMBERED as i64).await?;
+    let mut open: Vec<StoredEntry> = newer.bind(read_up_to).bind(newest).all(&portal.db).await?;
+    let among = format!(
+        "id IN (SELECT CAST(value ->> 0 AS BIGINT) FROM {})",
+        portal.db.json_items()
+    );
+    let older = query(portal, &among, i64::MAX)
+        .await?
+        .bind(serde_json::to_string(
+            &were_open.chunks(1).collect::<Vec<_>>(),
+        )?);
+    open.extend(older.all(&portal.db).await?);
+    if open.len() >= MOST_REMEMBERED {
+        return Ok(query(portal, "id < $1", count)
+            .await?
+            .bind(before)
+            .all(&portal.db)
+            .await?);
+    }
+    *memory() = Some((
+        era,
+        newest.max(read_up_to),
+        open.iter().map(|stored| stored.id).collect(),
+    ));
+    Ok(open
+        .into_iter()
+        .filter(|stored| stored.id < before)
+        .take(count as usize)
+        .collect())
+}
+
+async fn query(portal: &Portal, condition: &str, count: i64) -> Result<Query> {
+    let is_open = match has_indexer(portal).await? {
+true => "EXISTS (SELECT 1 FROM api_tokens WHERE role = 'indexer' AND revoked_at IS NULL AND NOT EXISTS (
+            SELECT 1 FROM purges WHERE entry_id = listed_entries.id AND indexer_id = api_tokens.id))",
+false => "NOT EXISTS (SELECT 1 FROM purges WHERE entry_id = listed_entries.id)",
+};
+    Ok(sql(format!("SELECT * FROM listed_entries WHERE {condition} AND purge_after IS NOT NULL AND lifted_at IS NULL AND {is_open}
+         ORDER BY id DESC LIMIT {count}")))
+}
