@@ -1,9 +1,19 @@
 use botportal::portal::app::tidy;
 use serde_json::{Value, json};
 
-use crate::app::App;
+use crate::{app::App, client::Visitor};
 
 const MAIL: &str = "From: Owner@example.org\nSubject: Private matter\n\nAbout zebras";
+
+/// Answers the first conversation, and gives the reply's Message-ID.
+async fn answer(app: &App, staff: &Visitor) -> String {
+    let conversation = staff.get("/bot/admin/inbox/1").await;
+    staff
+        .press(&conversation, "Send answer", &[("reply", "Noted")])
+        .await;
+    let reply = app.mail_about("Re: Private").await;
+    reply.parsed().message_id().unwrap().to_owned()
+}
 
 #[tokio::test]
 async fn a_person_is_exported_and_erased_for_good_and_the_exclusion_stays() {
@@ -13,20 +23,7 @@ async fn a_person_is_exported_and_erased_for_good_and_the_exclusion_stays() {
     app.receive(MAIL).await;
     app.receive("From: other@example.org\nSubject: Other\n\nHello")
         .await;
-    staff
-        .press(
-            &staff.get("/bot/admin/inbox/1").await,
-            "Send answer",
-            &[("reply", "Noted")],
-        )
-        .await;
-    let id = app
-        .mail_about("Re: Private")
-        .await
-        .parsed()
-        .message_id()
-        .unwrap()
-        .to_owned();
+    let id = answer(&app, &staff).await;
     app.receive(&format!(
         "From: MAILER-DAEMON@example.org\n\n550 No owner@example.org\nMessage-ID: <{id}>"
     ))
@@ -102,20 +99,7 @@ async fn erasing_a_third_party_leaves_the_rest_of_a_conversation_findable() {
     let app = App::start().await;
     let staff = app.staff().await;
     app.receive(MAIL).await;
-    staff
-        .press(
-            &staff.get("/bot/admin/inbox/1").await,
-            "Send answer",
-            &[("reply", "Noted")],
-        )
-        .await;
-    let id = app
-        .mail_about("Re: Private")
-        .await
-        .parsed()
-        .message_id()
-        .unwrap()
-        .to_owned();
+    let id = answer(&app, &staff).await;
     for (from, subject) in [("owner", "Giraffes"), ("third", "Lions")] {
         app.receive(&format!(
             "From: {from}@example.org\nIn-Reply-To: <{id}>\nSubject: {subject}\n\nMore"
