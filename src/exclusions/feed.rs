@@ -65,9 +65,13 @@ pub struct Tally {
 
 impl Tally {
     pub fn of(entry: &Entry) -> Self {
+        Self::of_digest(entry.digest())
+    }
+
+    pub fn of_digest(digest: u128) -> Self {
         Self {
             size: 1,
-            checksum: entry.digest() as i64,
+            checksum: digest as i64,
         }
     }
 

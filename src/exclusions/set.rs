@@ -167,12 +167,6 @@ impl EntrySet {
         lifted
     }
 
-    /// False only if no entry concerns this URL's host, whatever the path.
-    #[inline]
-    pub fn may_concern(&self, url: &Url) -> bool {
-        self.filter.may_concern(host_of(url).as_bytes())
-    }
-
     /// What the list says about a URL, for one bot or for any.
     #[inline]
     pub fn status(&self, url: &Url, bot: Option<&str>, now: Timestamp) -> Status {
@@ -184,13 +178,20 @@ impl EntrySet {
     /// Adds this list's say to that of another.
     #[inline]
     pub fn add_status(&self, url: &Url, bot: Option<&str>, now: Timestamp, status: &mut Status) {
-        if self.may_concern(url) {
-            self.look_up(url, bot, now, status);
+        let host = host_of(url);
+        if self.filter.may_concern(host.as_bytes()) {
+            self.look_up(host, url, bot, now, status);
         }
     }
 
-    fn look_up(&self, url: &Url, bot: Option<&str>, now: Timestamp, status: &mut Status) {
-        let host = host_of(url);
+    fn look_up(
+        &self,
+        host: &str,
+        url: &Url,
+        bot: Option<&str>,
+        now: Timestamp,
+        status: &mut Status,
+    ) {
         let mut consider = |key: &[u8], is_covering: fn(Scope) -> bool| {
             self.entries.for_each_number(key, |number| {
                 let terms = &self.terms[number as usize];

@@ -8,11 +8,7 @@ use super::{NameError, parse_url};
 /// The host of a URL as it is compared: lower-case ASCII with no final dot.
 #[inline]
 pub fn host_of(url: &Url) -> &str {
-    let mut host = url.host_str().unwrap_or_default();
-    while let Some(rest) = host.strip_suffix('.') {
-        host = rest;
-    }
-    host
+    url.host_str().unwrap_or_default().trim_end_matches('.')
 }
 
 /// A valid host name or IP address, spelled as [`host_of`] spells it.

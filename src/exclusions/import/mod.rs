@@ -63,7 +63,7 @@ pub enum Refusal {
     NotText,
     TooMany,
     /// The number of a line past the limit.
-    LongLine(usize),
+    LongLine(u64),
     /// The headings or numbers of the columns that hold addresses.
     SeveralColumns(Vec<String>),
     UnknownColumn,
@@ -93,7 +93,7 @@ pub fn read(file: &[u8], options: &Options) -> Result<List, Refusal> {
         return Err(Refusal::NotText);
     }
     if let Some(index) = text.lines().position(|line| line.len() > MAX_LINE_BYTES) {
-        return Err(Refusal::LongLine(index + 1));
+        return Err(Refusal::LongLine(index as u64 + 1));
     }
     let mut reader = Reader {
         options,

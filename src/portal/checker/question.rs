@@ -80,10 +80,8 @@ fn address(typed: &str, previous: Option<&Address>, is_pasted: bool) -> Result<A
         None if is_path && is_pasted => (format!("{NO_SITE}{typed}"), false),
         _ => (typed.to_owned(), !has_scheme(typed)),
     };
-    let url = parse_url(&whole).map_err(|error| {
-        Message::variant("check-url-error", error)
-            .with("url", input::shortened(&input::one_line(typed), 60))
-    })?;
+    let url =
+        parse_url(&whole).map_err(|error| input::url_error(error, &input::one_line(typed)))?;
     let is_shown_as_typed = has_scheme(typed) || url.origin().ascii_serialization() == NO_SITE;
     Ok(Address {
         shown: if is_shown_as_typed {

@@ -3,7 +3,10 @@
 //! The zone's own name servers are asked first, so that an early try leaves no miss in the
 //! resolver's cache. Only the resolver can say "found", so its DNSSEC check counts.
 
-use std::time::Duration;
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    time::Duration,
+};
 
 use futures_util::future::join_all;
 
@@ -83,12 +86,18 @@ pub async fn look(http: &Http, record: &ProofRecord) -> Observation {
 
 async fn look_with(http: &Http, resolver: &Witness<'_>, record: &ProofRecord) -> Observation {
     let (zone, mut answers) = ask_the_zone(http, &record.name(), record.zone(), record).await;
-    join_all(
-        answers
-            .iter_mut()
-            .map(|(_, seen)| follow_alias(http, seen, record)),
-    )
-    .await;
+    // The zone's servers usually all name the same target, which is followed once.
+    let mut followed = HashMap::new();
+    for (_, seen) in &mut answers {
+        if let Sight::Alias(target) = seen {
+            *seen = match followed.entry(target.clone()) {
+                Entry::Occupied(known) => Sight::clone(known.get()),
+                Entry::Vacant(new) => new
+                    .insert(follow_alias(http, seen.clone(), record).await)
+                    .clone(),
+            };
+        }
+    }
     let lacking = answers.iter().find(|(_, seen)| *seen != Sight::Proof);
     match lacking {
         Some((server, _)) if answers.iter().any(|(_, seen)| *seen == Sight::Proof) => {
@@ -104,10 +113,10 @@ async fn look_with(http: &Http, resolver: &Witness<'_>, record: &ProofRecord) ->
     }
 }
 
-/// Replaces an alias by what its target shows. There too, the zone is asked before the resolver.
-async fn follow_alias(http: &Http, seen: &mut Sight, record: &ProofRecord) {
+/// What an alias's target shows, or the alias if that is nothing. There too, the zone is asked before the resolver.
+async fn follow_alias(http: &Http, mut seen: Sight, record: &ProofRecord) -> Sight {
     for _ in 0..MAX_ALIASES {
-        let Sight::Alias(target) = &*seen else { return };
+        let Sight::Alias(target) = &seen else { break };
         let (_, answers) = ask_the_zone(
             http,
             target,
@@ -126,10 +135,11 @@ async fn follow_alias(http: &Http, seen: &mut Sight, record: &ProofRecord) {
             None => sight(http.dns(), target, record).await,
         };
         if there == Sight::Nothing {
-            return;
+            break;
         }
-        *seen = there;
+        seen = there;
     }
+    seen
 }
 
 /// The zone that holds a name, and what those of its servers that can be reached say.

@@ -116,16 +116,13 @@ impl WishInput {
         }
         let mut targets = Vec::new();
         for typed in typed.iter().map(|typed| typed.trim()) {
-            let shown = input::shortened(typed, 60);
             let whole = if typed.starts_with('/') {
                 format!("{}{typed}", reach.host)
             } else {
                 typed.to_owned()
             };
             let mut target = Target::parse(&whole, self.scope).map_err(|error| match error {
-                TargetError::Name(error) => {
-                    Message::variant("check-url-error", error).with("url", &shown)
-                }
+                TargetError::Name(error) => input::url_error(error, typed),
                 other => other.into(),
             })?;
             if self.scope.is_none()
@@ -136,7 +133,7 @@ impl WishInput {
             }
             if !reach.contains(&target) {
                 return Err(Message::variant("wish-outside", reach.scope)
-                    .with("target", shown)
+                    .with("target", input::shortened(typed, 60))
                     .with("domain", &reach.host));
             }
             targets.push(target);

@@ -28,21 +28,19 @@ pub async fn list(portal: &Portal, before: i64, count: i64) -> Result<Vec<Stored
         .clone()
         .filter(|(then, ..)| *then == era)
         .unwrap_or_default();
-    let newer = query(portal, "id > $1 AND id <= $2", MOST_REMEMBERED as i64).await?;
+    let has_indexer = has_indexer(portal).await?;
+    let newer = query(has_indexer, "id > $1 AND id <= $2", MOST_REMEMBERED as i64);
     let mut open: Vec<StoredEntry> = newer.bind(read_up_to).bind(newest).all(&portal.db).await?;
     let among = format!(
         "id IN (SELECT CAST(value ->> 0 AS BIGINT) FROM {})",
         portal.db.json_items()
     );
-    let older = query(portal, &among, i64::MAX)
-        .await?
-        .bind(serde_json::to_string(
-            &were_open.chunks(1).collect::<Vec<_>>(),
-        )?);
+    let older = query(has_indexer, &among, i64::MAX).bind(serde_json::to_string(
+        &were_open.chunks(1).collect::<Vec<_>>(),
+    )?);
     open.extend(older.all(&portal.db).await?);
     if open.len() >= MOST_REMEMBERED {
-        return Ok(query(portal, "id < $1", count)
-            .await?
+        return Ok(query(has_indexer, "id < $1", count)
             .bind(before)
             .all(&portal.db)
             .await?);
@@ -59,12 +57,12 @@ pub async fn list(portal: &Portal, before: i64, count: i64) -> Result<Vec<Stored
         .collect())
 }
 
-async fn query(portal: &Portal, condition: &str, count: i64) -> Result<Query> {
-    let is_open = match has_indexer(portal).await? {
+fn query(has_indexer: bool, condition: &str, count: i64) -> Query {
+    let is_open = match has_indexer {
 true => "EXISTS (SELECT 1 FROM api_tokens WHERE role = 'indexer' AND revoked_at IS NULL AND NOT EXISTS (
             SELECT 1 FROM purges WHERE entry_id = listed_entries.id AND indexer_id = api_tokens.id))",
 false => "NOT EXISTS (SELECT 1 FROM purges WHERE entry_id = listed_entries.id)",
 };
-    Ok(sql(format!("SELECT * FROM listed_entries WHERE {condition} AND purge_after IS NOT NULL AND lifted_at IS NULL AND {is_open}
-         ORDER BY id DESC LIMIT {count}")))
+    sql(format!("SELECT * FROM listed_entries WHERE {condition} AND purge_after IS NOT NULL AND lifted_at IS NULL AND {is_open}
+         ORDER BY id DESC LIMIT {count}"))
 }

@@ -30,11 +30,7 @@ pub struct Enquiry<'a> {
 }
 
 fn url_list(typed: &str) -> Result<String, Message> {
-    let url = |word: &str| {
-        parse_url(word).map_err(|error| {
-            Message::variant("check-url-error", error).with("url", input::shortened(word, 60))
-        })
-    };
+    let url = |word: &str| parse_url(word).map_err(|error| input::url_error(error, word));
     let urls: Vec<_> = input::text(typed, MAX_TEXT_CHARACTERS)?
         .split_whitespace()
         .map(url)

@@ -88,6 +88,11 @@ fn within(text: String, most_characters: usize) -> Result<String, Message> {
     Ok(text)
 }
 
+/// For one address among several, so it quotes that one.
+pub fn url_error(error: NameError, typed: &str) -> Message {
+    Message::variant("check-url-error", error).with("url", shortened(typed, 60))
+}
+
 impl From<NameError> for Message {
     fn from(error: NameError) -> Self {
         Self::variant("name-error", error)

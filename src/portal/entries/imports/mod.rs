@@ -58,8 +58,7 @@ pub fn read(portal: &Portal, file: &[u8], options: Options) -> Result<List> {
         let message = Message::variant("import-refusal", &refusal);
         let message = match refusal {
             Refusal::SeveralColumns(columns) => message.with("columns", columns.join(", ")),
-            Refusal::LongLine(line) => message.with("line", line),
-            Refusal::OpenQuote(line) => message.with("line", line),
+            Refusal::LongLine(line) | Refusal::OpenQuote(line) => message.with("line", line),
             _ => message,
         };
         Error::invalid("file", message)
@@ -96,7 +95,8 @@ pub async fn plan(portal: &Portal, mut entries: Vec<Entry>, is_purged: bool) -> 
     let mut new_tally = Tally::default();
     // The new ones stay in place, since they are usually all.
     entries.retain(|entry| {
-        let (share, earlier) = (Tally::of(entry), listed.get(&entry.digest()));
+        let digest = entry.digest();
+        let (share, earlier) = (Tally::of_digest(digest), listed.get(&digest));
         plan.tally.add(share);
         match earlier {
             Some(earlier) => {

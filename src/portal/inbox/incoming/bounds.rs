@@ -18,8 +18,10 @@ const TOKEN: usize = 60;
 /// Only the parser knows where headers stand, so this counts all that could begin a part, a header or a token in one.
 pub fn affordable(raw: &[u8]) -> &[u8] {
     let (mut cost, mut start, mut may_have_tokens) = (0, 0, false);
+    let dashes = memmem::Finder::new(b"--");
     for line in raw.split_inclusive(|byte| *byte == b'\n') {
-        let boundaries = memmem::find_iter(line, b"--")
+        let boundaries = dashes
+            .find_iter(line)
             .filter(|at| line.get(at + 2..at + 4) != Some(b"--"))
             .count();
         if !matches!(line[0], b' ' | b'\t') || boundaries > 0 {
