@@ -10,7 +10,10 @@ use tokio::sync::{Mutex, watch};
 use url::Url;
 
 use super::{Clock, ListCopy};
-use crate::exclusions::{Change, Changes, Cursor, Entry, EntrySet, Head, Snapshot, Status};
+use crate::{
+    exclusions::{Change, Changes, Cursor, Entry, EntrySet, Head, Snapshot, Status},
+    names::UrlParts,
+};
 
 /// Where a mirror learns the list from.
 pub trait Feed: Sync {
@@ -59,15 +62,23 @@ pub struct ListView<'a> {
 }
 
 impl ListView<'_> {
-    #[inline]
-    pub fn status(&self, url: &Url, bot: Option<&str>) -> Status {
-        let mut status = self.state.copy.entries().status(url, bot, self.now);
-        if !self.state.vanished.is_empty() {
-            self.state
-                .vanished
-                .add_status(url, bot, self.now, &mut status);
+    #[inline(always)]
+    pub fn status(&self, url: &impl UrlParts, bot: Option<&str>) -> Status {
+        let status = self.state.copy.entries().status(url, bot, self.now);
+        match self.state.vanished.is_empty() {
+            true => status,
+            false => status.and(self.status_of_vanished(url, bot)),
         }
-        status
+    }
+
+    /// Makes [`status`](Self::status) faster for these URLs. A few hundred at a time work best.
+    pub fn prefetch<'a>(&self, urls: impl Iterator<Item = &'a (impl UrlParts + 'a)>) {
+        self.state.copy.entries().prefetch(urls);
+    }
+
+    #[cold]
+    fn status_of_vanished(&self, url: &impl UrlParts, bot: Option<&str>) -> Status {
+        self.state.vanished.status(url, bot, self.now)
     }
 }
 
@@ -234,6 +245,7 @@ impl Mirror {
         self.state.write().unwrap_or_else(PoisonError::into_inner)
     }
 
+    #[inline]
     fn read(&self) -> RwLockReadGuard<'_, State> {
         self.state.read().unwrap_or_else(PoisonError::into_inner)
     }

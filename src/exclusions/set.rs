@@ -2,13 +2,12 @@ use std::{borrow::Cow, iter};
 
 use foldhash::HashMap;
 use jiff::Timestamp;
-use memchr::memchr;
-use url::Url;
+use memchr::{memchr, memrchr_iter};
 
 use super::{
     Effect, Entry, Scope, Status, Target, entry::concern, filter::HostFilter, store::KeyStore,
 };
-use crate::names::{canonical_path, host_of, path_and_query};
+use crate::names::{UrlParts, canonical_path};
 
 /// An entry apart from its host and path. Few distinct ones exist, so they are stored by number.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -80,6 +79,7 @@ impl EntrySet {
         }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -168,50 +168,50 @@ impl EntrySet {
     }
 
     /// What the list says about a URL, for one bot or for any.
-    #[inline]
-    pub fn status(&self, url: &Url, bot: Option<&str>, now: Timestamp) -> Status {
-        let mut status = Status::default();
-        self.add_status(url, bot, now, &mut status);
-        status
-    }
-
-    /// Adds this list's say to that of another.
-    #[inline]
-    pub fn add_status(&self, url: &Url, bot: Option<&str>, now: Timestamp, status: &mut Status) {
-        let host = host_of(url);
-        if self.filter.may_concern(host.as_bytes()) {
-            self.look_up(host, url, bot, now, status);
+    #[inline(always)]
+    pub fn status(&self, url: &impl UrlParts, bot: Option<&str>, now: Timestamp) -> Status {
+        match self.filter.may_concern(url.host_name().as_bytes()) {
+            true => self.look_up(url, bot, now),
+            false => Status::default(),
         }
     }
 
-    fn look_up(
-        &self,
-        host: &str,
-        url: &Url,
-        bot: Option<&str>,
-        now: Timestamp,
-        status: &mut Status,
-    ) {
+    /// Makes [`status`](Self::status) faster for these URLs, by waiting for all their memory at once.
+    pub fn prefetch<'a>(&self, urls: impl Iterator<Item = &'a (impl UrlParts + 'a)>) {
+        let hosts = urls.map(|url| url.host_name().as_bytes());
+        let concerned = hosts.filter(|host| self.filter.may_concern(host));
+        self.entries
+            .prefetch(concerned.flat_map(|host| iter::once(host).chain(self.names_above(host))));
+    }
+
+    /// Those that an entry could be for.
+    fn names_above<'a>(&self, host: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
+        let names = memrchr_iter(b'.', host).map(|dot| &host[dot + 1..]);
+        names
+            .skip(usize::from(!self.has_top_level_entry))
+            .take_while(|name| name.len() <= self.longest_key)
+    }
+
+    /// Kept out of line, so that the usual answer takes few instructions.
+    #[inline(never)]
+    fn look_up(&self, url: &impl UrlParts, bot: Option<&str>, now: Timestamp) -> Status {
+        let (host, mut status) = (url.host_name(), Status::default());
         let mut consider = |key: &[u8], is_covering: fn(Scope) -> bool| {
             self.entries.for_each_number(key, |number| {
                 let terms = &self.terms[number as usize];
                 if is_covering(terms.scope) && concern(&terms.bots, bot) {
-                    status.add(terms.effect, now);
+                    status = status.and(Status::of(terms.effect, now));
                 }
             });
         };
-        let mut name = host.as_bytes();
-        consider(name, |scope| matches!(scope, Scope::Domain | Scope::Host));
-        let mut dot = memchr(b'.', name);
-        while let Some(at) = dot {
-            name = &name[at + 1..];
-            dot = memchr(b'.', name);
-            if name.len() <= self.longest_key && (dot.is_some() || self.has_top_level_entry) {
-                consider(name, |scope| scope == Scope::Domain);
-            }
+        for name in self.names_above(host.as_bytes()) {
+            consider(name, |scope| scope == Scope::Domain);
         }
+        consider(host.as_bytes(), |scope| {
+            matches!(scope, Scope::Domain | Scope::Host)
+        });
         if self.path_entries_by_host.contains_key(host) {
-            let key = format!("{host}{}", canonical_path(path_and_query(url)));
+            let key = format!("{host}{}", canonical_path(&url.path_and_query()));
             consider(key.as_bytes(), |scope| scope == Scope::Url);
             let path_end = key.find('?').unwrap_or(key.len());
             let slashes = key[..path_end].match_indices('/').map(|(at, _)| at);
@@ -220,5 +220,6 @@ impl EntrySet {
                 consider(&key.as_bytes()[..edge], |scope| scope == Scope::Prefix);
             }
         }
+        status
     }
 }

@@ -18,15 +18,26 @@ pub struct Status {
 }
 
 impl Status {
-    pub(super) fn add(&mut self, effect: Effect, now: Timestamp) {
-        let is_removed = self.excluded && self.until.is_none();
-        match effect {
-            Effect::Removed => (self.excluded, self.until) = (true, None),
-            Effect::Paused { until } if until > now && !is_removed => {
-                (self.excluded, self.until) = (true, self.until.max(Some(until)));
-            }
-            Effect::Paused { .. } => {}
-            Effect::Slowed { delay } => self.delay = self.delay.max(Some(delay)),
+    /// What two lists add up to.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        let is_removed = |status: Self| status.excluded && status.until.is_none();
+        Self {
+            excluded: self.excluded || other.excluded,
+            until: self
+                .until
+                .max(other.until)
+                .filter(|_| !is_removed(self) && !is_removed(other)),
+            delay: self.delay.max(other.delay),
+        }
+    }
+
+    pub(super) fn of(effect: Effect, now: Timestamp) -> Self {
+        let until = effect.until().filter(|until| *until > now);
+        Self {
+            excluded: effect == Effect::Removed || until.is_some(),
+            until,
+            delay: effect.delay(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A multiset of short keys, each with a small number, in little more memory than the keys take.
 
-use std::hash::BuildHasher;
+use std::{hash::BuildHasher, hint::black_box};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
@@ -112,6 +112,20 @@ impl KeyStore {
             }
             false
         });
+    }
+
+    /// A lookup waits for memory three times in a row. In tight passes, the waits of many overlap.
+    pub fn prefetch<'a>(&self, keys: impl Iterator<Item = &'a [u8]>) {
+        let hashes: Vec<_> = keys.map(|key| self.hasher.hash_one(key)).collect();
+        let found = hashes
+            .iter()
+            .filter_map(|hash| self.offsets.iter_hash(*hash).next());
+        let offsets: Vec<&u32> = found.collect();
+        black_box(
+            offsets
+                .into_iter()
+                .fold(0, |all, offset| all ^ self.records[*offset as usize]),
+        );
     }
 
     fn compact(&mut self) {

@@ -2,6 +2,7 @@
 
 mod escapes;
 mod host;
+mod lazy_url;
 mod network;
 #[cfg(feature = "portal")]
 mod suffixes;
@@ -9,6 +10,7 @@ mod web_url;
 
 pub use escapes::{canonical_path, is_canonical, push_canonical};
 pub use host::{Host, host_of};
+pub use lazy_url::{LazyUrl, UrlParts};
 pub use network::{networks, parse_address, parse_network};
 pub use web_url::{MAX_URL_BYTES, has_scheme, parse_url, path_and_query};
 

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use botportal::{
     exclusions::{Effect, Entry, EntrySet, Scope, Status, Tally, Target, TargetError},
-    names::parse_url,
+    names::{LazyUrl, UrlParts, parse_url},
 };
 use jiff::Timestamp;
 use proptest::{collection::vec, prelude::*};
@@ -16,7 +16,10 @@ fn removal(target: &str, scope: Option<Scope>) -> Entry {
 }
 
 fn status(set: &EntrySet, url: &str, bot: Option<&str>) -> Status {
-    set.status(&parse_url(url).unwrap(), bot, NOW)
+    let (whole, lazy) = (parse_url(url).unwrap(), LazyUrl::parse(url).unwrap());
+    set.prefetch([&lazy].into_iter());
+    assert_eq!(set.status(&lazy, bot, NOW), set.status(&whole, bot, NOW));
+    set.status(&whole, bot, NOW)
 }
 
 #[track_caller]
@@ -207,4 +210,32 @@ fn a_mistyped_ip_address_is_no_domain() {
     for typed in ["192.0.2..", "a.0x..", "a.0x1f.."] {
         assert!(Target::parse(typed, None).is_err(), "{typed}");
     }
+}
+
+#[track_caller]
+pub fn assert_lazy_reading_agrees(typed: &str) {
+    fn parts(url: impl UrlParts) -> (String, String) {
+        (url.host_name().into(), url.path_and_query().into())
+    }
+    assert_eq!(
+        LazyUrl::parse(typed).map(parts),
+        parse_url(typed).map(parts),
+        "{typed:?}"
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn a_url_reads_the_same_with_its_path_put_off(
+        typed in " ?(https?://|HTTP:/|ftp://)?(a\\.example|ü|80|\\[::1]|%2f|[/\\\\@:?#\t .]|/){0,9}",
+    ) {
+        assert_lazy_reading_agrees(&typed);
+    }
+}
+
+#[test]
+fn a_path_that_is_put_off_still_counts_towards_the_limit() {
+    assert_lazy_reading_agrees(&format!("https://a.example/{}", "x".repeat(8192)));
 }

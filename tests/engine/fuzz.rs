@@ -117,8 +117,9 @@ fn mutated_input_breaks_no_parser() {
         let outcome = std::panic::catch_unwind(|| {
             robots(&bytes, &text);
             target(&text);
+            crate::exclusion_cases::assert_lazy_reading_agrees(&text);
             list(&bytes);
-            assert!(log_lines::visits(&text).len() <= text.len());
+            assert!(log_lines::visits(&text).len() <= text.split([' ', '\t', ',', ';']).count());
         });
         assert!(outcome.is_ok(), "{}", bytes.escape_ascii());
     }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     crawler::{Decision, Gate, Mirror},
     exclusions::Status,
-    names::parse_url,
+    names::{LazyUrl, parse_url},
     portal::{
         platform::{Error, Result, i18n::Message},
         web::{
@@ -181,10 +181,14 @@ fn answer(engine: &impl Engine, body: &RawBody<80>) -> ApiResult<Vec<u8>> {
     gate.bot(bot)?;
     mirror.head()?;
     let mut results = Vec::with_capacity(urls.len());
-    // Parsed apart from the lookups, which then overlap their waits for memory, and hold the list briefly.
-    for urls in urls.chunks(64) {
-        let parsed: Vec<_> = urls.iter().map(|Borrowed(url)| parse_url(url)).collect();
+    // In pieces, so that changes to the list wait only briefly.
+    for urls in urls.chunks(256) {
+        let parsed: Vec<_> = urls
+            .iter()
+            .map(|Borrowed(url)| LazyUrl::parse(url))
+            .collect();
         mirror.consult(|list| {
+            list.prefetch(parsed.iter().flatten());
             results.extend(parsed.iter().map(|url| match url {
                 Ok(url) => Answer {
                     status: list.status(url, bot),
