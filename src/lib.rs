@@ -6,6 +6,7 @@
 pub mod cli;
 #[cfg(feature = "crawler")]
 pub mod crawler;
+mod duration;
 pub mod exclusions;
 pub mod names;
 #[cfg(feature = "portal")]

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use ipnet::IpNet;
-use jiff::fmt::serde::unsigned_duration::friendly::compact::optional as duration;
+
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -102,13 +102,13 @@ pub struct Bot {
     #[serde(default)]
     #[cfg_attr(feature = "portal", schema(value_type = Vec<BTreeMap<String, String>>))]
     pub never: Vec<Localized>,
-    #[serde(default, with = "duration")]
+    #[serde(default, with = "crate::duration::optional")]
     #[cfg_attr(feature = "portal", schema(value_type = Option<String>))]
     pub pause: Option<Duration>,
-    #[serde(default, with = "duration")]
+    #[serde(default, with = "crate::duration::optional")]
     #[cfg_attr(feature = "portal", schema(value_type = Option<String>))]
     pub timeout: Option<Duration>,
-    #[serde(default, with = "duration")]
+    #[serde(default, with = "crate::duration::optional")]
     #[cfg_attr(feature = "portal", schema(value_type = Option<String>))]
     pub robots_cache: Option<Duration>,
     pub requests_at_once: Option<u16>,

@@ -60,7 +60,15 @@ fn a_fault_names_its_file_and_key() {
             "server.listen = 'nowhere'".into(),
             "server.listen: invalid socket address",
         ),
-        ("feed.lease = 'soon'".into(), "feed.lease: "),
+        (
+            "feed.lease = 'soon'".into(),
+            "feed.lease: must be a duration",
+        ),
+        ("feed.lease = 60".into(), "feed.lease: must be a duration"),
+        (
+            quick_profile("timeout = '-1s'"),
+            "bots[0].timeout: must be a duration",
+        ),
         (
             "network.allow = ['192.0.2.0/']".into(),
             "network.allow: `192.0.2.0/` is no address",
@@ -117,6 +125,21 @@ fn a_fault_names_its_file_and_key() {
     assert_eq!(
         error,
         "BOTPORTAL_MAIL__SMPT_URL: mail.smpt_url: unknown key"
+    );
+}
+
+#[test]
+fn a_duration_may_be_written_in_days() {
+    let settings = load(
+        &[&quick_profile("robots_cache = '1d'")],
+        &[("BOTPORTAL_FEED__LEASE", "2 days")],
+    )
+    .1
+    .unwrap();
+    assert_eq!(settings.feed.lease.as_secs(), 172_800);
+    assert_eq!(
+        settings.profile.bots[0].robots_cache.unwrap().as_secs(),
+        86_400
     );
 }
 

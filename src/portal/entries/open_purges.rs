@@ -4,7 +4,7 @@ use std::sync::PoisonError;
 
 use super::{StoredEntry, purges::has_indexer};
 use crate::portal::platform::{
-    Portal, Result,
+    OpenPurges, Portal, Result,
     db::{Query, sql},
 };
 
@@ -24,19 +24,22 @@ pub async fn list(portal: &Portal, before: i64, count: i64) -> Result<Vec<Stored
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
     };
-    let (_, read_up_to, were_open) = memory()
-        .clone()
-        .filter(|(then, ..)| *then == era)
+    let known = Some(memory().clone())
+        .filter(|known| known.era == era)
         .unwrap_or_default();
     let has_indexer = has_indexer(portal).await?;
     let newer = query(has_indexer, "id > $1 AND id <= $2", MOST_REMEMBERED as i64);
-    let mut open: Vec<StoredEntry> = newer.bind(read_up_to).bind(newest).all(&portal.db).await?;
+    let mut open: Vec<StoredEntry> = newer
+        .bind(known.read_up_to)
+        .bind(newest)
+        .all(&portal.db)
+        .await?;
     let among = format!(
         "id IN (SELECT CAST(value ->> 0 AS BIGINT) FROM {})",
         portal.db.json_items()
     );
     let older = query(has_indexer, &among, i64::MAX).bind(serde_json::to_string(
-        &were_open.chunks(1).collect::<Vec<_>>(),
+        &known.ids.chunks(1).collect::<Vec<_>>(),
     )?);
     open.extend(older.all(&portal.db).await?);
     if open.len() >= MOST_REMEMBERED {
@@ -45,11 +48,11 @@ pub async fn list(portal: &Portal, before: i64, count: i64) -> Result<Vec<Stored
             .all(&portal.db)
             .await?);
     }
-    *memory() = Some((
+    *memory() = OpenPurges {
         era,
-        newest.max(read_up_to),
-        open.iter().map(|stored| stored.id).collect(),
-    ));
+        read_up_to: newest.max(known.read_up_to),
+        ids: open.iter().map(|stored| stored.id).collect(),
+    };
     Ok(open
         .into_iter()
         .filter(|stored| stored.id < before)
@@ -60,9 +63,9 @@ pub async fn list(portal: &Portal, before: i64, count: i64) -> Result<Vec<Stored
 fn query(has_indexer: bool, condition: &str, count: i64) -> Query {
     let is_open = match has_indexer {
 true => "EXISTS (SELECT 1 FROM api_tokens WHERE role = 'indexer' AND revoked_at IS NULL AND NOT EXISTS (
-            SELECT 1 FROM purges WHERE entry_id = listed_entries.id AND indexer_id = api_tokens.id))",
-false => "NOT EXISTS (SELECT 1 FROM purges WHERE entry_id = listed_entries.id)",
-};
+                   SELECT 1 FROM purges WHERE entry_id = listed_entries.id AND indexer_id = api_tokens.id))",
+        false => "NOT EXISTS (SELECT 1 FROM purges WHERE entry_id = listed_entries.id)",
+    };
     sql(format!("SELECT * FROM listed_entries WHERE {condition} AND purge_after IS NOT NULL AND lifted_at IS NULL AND {is_open}
          ORDER BY id DESC LIMIT {count}"))
 }

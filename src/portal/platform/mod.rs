@@ -17,4 +17,5 @@ mod state;
 pub use error::{Error, FieldError, FieldErrors, Result};
 pub use secret::{Secret, random_code, random_number, sha256_hex};
 pub use smtp::is_loopback;
+pub(super) use state::OpenPurges;
 pub use state::Portal;

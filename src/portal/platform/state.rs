@@ -22,9 +22,16 @@ pub struct Portal {
     pub limits: Limits,
     /// Unset while mail waits in the outbox.
     pub smtp: Option<Smtp>,
-    /// An era, the last entry read, and the ids that were open. See `entries::open_purges`.
-    pub(in crate::portal) open_purges: Mutex<Option<(i64, i64, Vec<i64>)>>,
+    pub(in crate::portal) open_purges: Mutex<OpenPurges>,
     heavy_work: Arc<Semaphore>,
+}
+
+/// What `entries::open_purges` found last time.
+#[derive(Clone, Default)]
+pub(in crate::portal) struct OpenPurges {
+    pub era: i64,
+    pub read_up_to: i64,
+    pub ids: Vec<i64>,
 }
 
 impl Portal {

@@ -38,8 +38,10 @@ pub struct Mail {
 /// The body counts too, so that nobody can suppress a mail by sending its Message-ID first.
 pub fn fingerprint(raw: &[u8]) -> String {
     let unix: Vec<u8> = raw.iter().copied().filter(|byte| *byte != b'\r').collect();
-    let body = memmem::find(&unix, b"\n\n").map_or(&unix[..], |end| &unix[end..]);
-    let headers = MessageParser::default().parse_headers(affordable(&unix));
+    let header_end = memmem::find(&unix, b"\n\n");
+    let body = &unix[header_end.unwrap_or(0)..];
+    let head = header_end.map_or(&unix[..], |end| &unix[..end + 2]);
+    let headers = MessageParser::default().parse_headers(affordable(head));
     let named = ["Message-ID", "From", "Reply-To", "Date", "Subject"].map(|name| {
         headers
             .as_ref()

@@ -10,7 +10,7 @@ use std::{
 };
 
 use ipnet::IpNet;
-use jiff::{Timestamp, fmt::serde::unsigned_duration::friendly::compact::required as duration};
+use jiff::Timestamp;
 use lettre::message::Mailbox;
 use serde::{Deserialize, Deserializer};
 use url::Url;
@@ -125,7 +125,7 @@ pub struct Mail {
     /// Unset: from the first start on.
     #[serde(deserialize_with = "some_date")]
     pub imap_since: Option<Timestamp>,
-    #[serde(with = "duration")]
+    #[serde(with = "crate::duration")]
     pub imap_interval: Duration,
 }
 
@@ -204,10 +204,10 @@ impl Logo {
 #[serde(default)]
 pub struct Feed {
     /// How long a worker may crawl without hearing from the portal.
-    #[serde(with = "duration")]
+    #[serde(with = "crate::duration")]
     pub lease: Duration,
     /// Time for fetches and indexing under way to end.
-    #[serde(with = "duration")]
+    #[serde(with = "crate::duration")]
     pub purge_grace: Duration,
 }
 

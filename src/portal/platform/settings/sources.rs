@@ -163,10 +163,6 @@ fn problem_of(error: config::ConfigError) -> String {
         } => {
             format!("expected {expected}, found {unexpected}")
         }
-        // The library's advice is for programmers.
-        other if other.to_string().contains("duration") => {
-            "must be a duration in hours or less, such as 500ms, 90s, 10m or 48h".into()
-        }
         other => other.to_string(),
     }
 }

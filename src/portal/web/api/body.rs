@@ -1,18 +1,18 @@
 //! JSON bodies, within a limit on size and time.
 
-use super::{ApiResult, Problem};
+use std::{fmt, marker::PhantomData, time::Duration};
+
 use axum::{
     body::{Bytes, HttpBody},
     extract::{DefaultBodyLimit, FromRequest, Request},
     http::{StatusCode, header},
 };
-use serde::{Deserialize, de::DeserializeOwned};
 use serde::{
-    Deserializer,
-    de::{IgnoredAny, SeqAccess, Visitor},
+    Deserialize, Deserializer,
+    de::{DeserializeOwned, IgnoredAny, SeqAccess, Visitor},
 };
-use std::time::Duration;
-use std::{fmt, marker::PhantomData};
+
+use super::{ApiResult, Problem};
 
 /// For a body to arrive.
 pub const BODY_TIME: Duration = Duration::from_secs(60);
