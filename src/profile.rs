@@ -3,7 +3,6 @@
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use ipnet::IpNet;
-
 use serde::{Deserialize, Serialize};
 use url::Url;
 

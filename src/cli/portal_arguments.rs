@@ -1,7 +1,8 @@
-use super::Context;
-use crate::crawler::PortalClient;
 use anyhow::Context as _;
 use url::Url;
+
+use super::Context;
+use crate::crawler::PortalClient;
 
 /// How a worker's command finds the portal.
 #[derive(clap::Args)]

@@ -1,7 +1,6 @@
 use std::{fs, net::IpAddr};
 
 use botportal::crawler::{PortalClient, Worker, WorkerSettings};
-
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::{TcpSocket, TcpStream},

@@ -1,13 +1,15 @@
 use askama::Template;
 use axum::{extract::Query, response::Response};
 
-use crate::exclusions::Entry;
-use crate::portal::{
-    platform::{
-        Result,
-        audit::{self, Action, Line},
+use crate::{
+    exclusions::Entry,
+    portal::{
+        platform::{
+            Result,
+            audit::{self, Action, Line},
+        },
+        web::{Admin, Desk, Frame, Paged, Paging, render},
     },
-    web::{Admin, Desk, Frame, Paged, Paging, render},
 };
 
 #[derive(Template)]

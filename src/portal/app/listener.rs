@@ -1,15 +1,15 @@
 //! Accepts connections. Unlike `axum::serve`, it drops a client that never finishes its request.
 
-use crate::portal::web::Routes;
-use axum::body::Body;
-use futures_util::FutureExt;
 use std::{convert::Infallible, net::SocketAddr, pin::pin, time::Duration};
 
-use axum::{http::Request, serve::Listener};
+use axum::{body::Body, http::Request, serve::Listener};
+use futures_util::FutureExt;
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::portal::web::Routes;
 
 /// This closes idle connections too, so it outlasts the 60 s for which nginx keeps them.
 const HEADER_TIME: Duration = Duration::from_secs(65);

@@ -1,7 +1,9 @@
 //! Checks what a member of staff types to prove who they are.
 
-use super::staff::{Staff, account_name};
-use super::{password, second_factor};
+use super::{
+    password, second_factor,
+    staff::{Staff, account_name},
+};
 use crate::portal::platform::{
     Error, Portal, Result, allowance,
     db::sql,

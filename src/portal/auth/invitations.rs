@@ -1,15 +1,19 @@
 //! One-time links that set a password. There is no default one.
 
-use super::password;
-use super::staff::{Staff, StaffRole, account_name, by_id, store_password};
+use std::time::Duration;
+
+use url::Url;
+
+use super::{
+    password,
+    staff::{Staff, StaffRole, account_name, by_id, store_password},
+};
 use crate::portal::platform::{
     Error, FieldErrors, Portal, Result, Secret,
     audit::{Action, Actor},
     db::{Tx, sql},
     i18n::Message,
 };
-use std::time::Duration;
-use url::Url;
 
 const FIRST_ACCOUNT_LINK: Duration = Duration::from_secs(3600);
 const INVITATION_LINK: Duration = Duration::from_secs(24 * 3600);

@@ -7,8 +7,10 @@ use axum::{
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 
-use super::addresses::{Address, AddressBook, Standing};
-use super::rentals::{self, Rental};
+use super::{
+    addresses::{Address, AddressBook, Standing},
+    rentals::{self, Rental},
+};
 use crate::{
     names::parse_address,
     portal::{

@@ -1,5 +1,8 @@
 //! Rented addresses, which come and go while the portal runs.
 
+use ipnet::IpNet;
+use jiff::Timestamp;
+
 use super::addresses::{Address, AddressBook};
 use crate::{
     names::parse_network,
@@ -11,8 +14,6 @@ use crate::{
         input,
     },
 };
-use ipnet::IpNet;
-use jiff::Timestamp;
 
 /// A rented server. Its use begins now unless `from` says otherwise.
 #[derive(Default, serde::Deserialize, utoipa::ToSchema)]

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::Conversation;
-use crate::names::Host;
-use crate::portal::platform::{
-    Result,
-    db::{Db, Tx, sql},
+use crate::{
+    names::Host,
+    portal::platform::{
+        Result,
+        db::{Db, Tx, sql},
+    },
 };
 
 const MAX_WORDS_PER_MESSAGE: usize = 3000;

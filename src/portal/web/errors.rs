@@ -43,7 +43,7 @@ impl IntoResponse for Error {
 #[template(path = "error.html")]
 struct ErrorPage {
     page: Frame,
-    is_not_found: bool,
+    title: &'static str,
     messages: Vec<Message>,
 }
 
@@ -65,10 +65,13 @@ pub async fn render_errors(State(web): State<Web>, request: Request, next: Next)
             _ => "error-bad-request",
         })]
     });
-    let is_not_found = status == StatusCode::NOT_FOUND;
+    let title = match status {
+        StatusCode::NOT_FOUND => "not-found-title",
+        _ => "error-title",
+    };
     let page = ErrorPage {
         page,
-        is_not_found,
+        title,
         messages,
     };
     (status, render(&page)).into_response()

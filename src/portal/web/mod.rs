@@ -19,7 +19,7 @@ pub use assets::Assets;
 pub use desk::{Admin, Desk, SIGN_IN_PATH};
 pub use errors::render_errors;
 pub use fields::Fields;
-pub use form::{FormState, render};
+pub use form::{FormState, done, render};
 pub use frame::{Frame, Text};
 pub use headers::{cookie, download};
 pub use paging::{Paged, Paging};

@@ -2,8 +2,10 @@ use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
 
 use crate::portal::{
-    bots::addresses::{Address, AddressBook},
-    bots::rentals::{self, Rental},
+    bots::{
+        addresses::{Address, AddressBook},
+        rentals::{self, Rental},
+    },
     platform::Result,
     web::{Admin, Desk, Fields, FormState, Frame},
 };

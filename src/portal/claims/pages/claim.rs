@@ -15,7 +15,7 @@ use crate::portal::{
         wish::Kind,
     },
     platform::{Error, Result, Secret, limits::Visitor, sha256_hex},
-    web::{Fields, FormState, Frame, Text, render},
+    web::{Fields, FormState, Frame, Text, done},
 };
 
 #[derive(Template)]
@@ -109,12 +109,6 @@ pub async fn show(page: Frame, Path(secret): Path<String>) -> Result<Response> {
     claim_page(&page, &FormState::default(), &Secret::presented(&secret)).await
 }
 
-#[derive(Template)]
-#[template(path = "claims/erased.html")]
-struct ErasedPage<'a> {
-    page: &'a Frame,
-}
-
 pub async fn act(
     page: Frame,
     visitor: Visitor,
@@ -127,7 +121,7 @@ pub async fn act(
             Ok(Redirect::to(page.path()).into_response())
         }
         Ok(true) => Ok(Redirect::to(&format!("{}#status", page.path())).into_response()),
-        Ok(false) => render(&ErasedPage { page: &page }),
+        Ok(false) => done(&page, "erased-title", "erased-text"),
         Err(error) => claim_page(&page, &FormState::refused(error)?, &secret).await,
     }
 }

@@ -3,12 +3,11 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::names::Host;
-use crate::portal::entries::store::entries_in;
 use crate::{
     exclusions::{Entry, Tally},
+    names::Host,
     portal::{
-        entries::{Source, history::MAX_CHANGES},
+        entries::{Source, history::MAX_CHANGES, store::entries_in},
         platform::{
             Result,
             db::{Db, Time, Tx, sql},

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::portal::{
     inbox::enquiry::{self, Enquiry},
     platform::{Result, limits::Visitor},
-    web::{FormState, Frame, render},
+    web::{FormState, Frame, done},
 };
 
 #[derive(Default, Deserialize)]
@@ -56,12 +56,6 @@ pub async fn send(page: Frame, visitor: Visitor, Form(input): Form<Input>) -> Re
     }
 }
 
-#[derive(Template)]
-#[template(path = "inbox/sent.html")]
-struct SentPage {
-    page: Frame,
-}
-
 pub async fn sent(page: Frame) -> Result<Response> {
-    render(&SentPage { page })
+    done(&page, "contact-sent-title", "contact-sent-text")
 }

@@ -1,16 +1,17 @@
 //! Who may call a route.
 
-use super::{ApiResult, Problem};
-use crate::portal::web::Web;
-use crate::portal::{
-    auth::tokens::{Caller, TokenRole},
-    platform::{Error, Secret, limits::Visitor},
-};
 use axum::{
     extract::FromRequestParts,
     http::{header, request::Parts},
 };
 use clap::ValueEnum;
+
+use super::{ApiResult, Problem};
+use crate::portal::{
+    auth::tokens::{Caller, TokenRole},
+    platform::{Error, Secret, limits::Visitor},
+    web::Web,
+};
 
 /// The secret in `Authorization: Bearer`.
 pub struct Bearer(pub Secret);

@@ -1,13 +1,16 @@
 //! Errors as problem documents (RFC 9457), in English.
 
-use crate::portal::platform::{Error, i18n::Language};
-use crate::portal::web::errors::{log, status_of};
 use axum::{
     extract::rejection::{PathRejection, QueryRejection},
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
+
+use crate::portal::{
+    platform::{Error, i18n::Language},
+    web::errors::{log, status_of},
+};
 
 pub type ApiResult<T> = Result<T, Problem>;
 
