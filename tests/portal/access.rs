@@ -1,6 +1,6 @@
 //! Tries every route with every role. The routes are read from the router's source, so a new one cannot be missed.
 
-use crate::{app::App, client::Page};
+use crate::harness::{App, Page};
 
 const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 

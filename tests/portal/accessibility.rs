@@ -2,10 +2,7 @@ use fantoccini::wd::WebDriverCompatibleCommand;
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::{
-    app::{App, quick_profile},
-    chromium::Chromium,
-};
+use crate::harness::{App, Chromium, operator_profile};
 
 /// A command of the DevTools protocol, which alone can set the colour scheme and so small a width.
 #[derive(Debug)]
@@ -35,8 +32,8 @@ async fn axe_finds_nothing_on_any_public_page_at_320_pixels() {
         "/.ci/node_modules/axe-core/axe.min.js"
     ))
     .unwrap();
-    let legal = "imprint.text = { en = 'Us', de = 'Wir' }\nprivacy.text = { en = 'Little', de = 'Wenig' }\naddresses = ['192.0.2.1']\n[[bots]]";
-    let app = App::start_with(&quick_profile("").replace("[[bots]]", legal)).await;
+    let legal = "imprint.text = { en = 'Us', de = 'Wir' }\nprivacy.text = { en = 'Little', de = 'Wenig' }\naddresses = ['192.0.2.1']";
+    let app = App::start_with(&operator_profile(legal)).await;
     let site = app.site("example.org").await;
     site.robots("User-agent: *\nDisallow: /cart\nDissalow: /x");
     let (pending, proved) = (

@@ -1,8 +1,4 @@
-use crate::{
-    app::{App, STAFF_EMAIL, STAFF_PASSWORD},
-    client::Visitor,
-    staff::is_signed_in,
-};
+use crate::harness::{App, STAFF_EMAIL, STAFF_PASSWORD, Visitor};
 
 async fn sign_in(app: &App, password: &str, code: &str) -> Visitor {
     let visitor = app.visitor();
@@ -57,7 +53,7 @@ async fn with_a_second_factor_each_code_works_once() {
         (STAFF_PASSWORD, &code, false),
     ] {
         assert_eq!(
-            is_signed_in(&sign_in(&app, password, code).await).await,
+            sign_in(&app, password, code).await.is_signed_in().await,
             is_admitted,
             "{password} {code}"
         );
@@ -77,7 +73,7 @@ async fn a_new_password_ends_every_other_sign_in() {
         )
         .await
         .assert_says("is wrong");
-    assert!(is_signed_in(&elsewhere).await);
+    assert!(elsewhere.is_signed_in().await);
     staff
         .press(
             &account,
@@ -88,7 +84,7 @@ async fn a_new_password_ends_every_other_sign_in() {
             ],
         )
         .await;
-    assert!(is_signed_in(&staff).await && !is_signed_in(&elsewhere).await);
+    assert!(staff.is_signed_in().await && !elsewhere.is_signed_in().await);
 }
 
 #[tokio::test]
@@ -99,12 +95,10 @@ async fn a_new_role_and_disabling_take_effect_at_once() {
         app.colleague("second@example.net", "admin").await,
     );
     assert_eq!(colleague.get("/bot/admin/staff").await.status, 200);
-    let list = admin
-        .press(&admin.get("/bot/admin/staff").await, "Make agent", &[])
-        .await;
+    let list = admin.submit("/bot/admin/staff", "Make agent", &[]).await;
     assert_eq!(colleague.get("/bot/admin/staff").await.status, 403);
     admin.press(&list, "Disable", &[]).await;
-    assert!(!is_signed_in(&colleague).await);
+    assert!(!colleague.is_signed_in().await);
     admin
         .post(
             "/bot/admin/staff",

@@ -1,15 +1,9 @@
 use serde_json::json;
 
-use crate::{
-    app::{App, quick_profile},
-    client::Page,
-};
+use crate::harness::{App, Page, operator_profile};
 
 fn profile(keys: &str) -> String {
-    quick_profile("").replace(
-        "[[bots]]",
-        &format!("reverse_dns = 'bot.example.net'\n{keys}\n[[bots]]"),
-    )
+    operator_profile(&format!("reverse_dns = 'bot.example.net'\n{keys}"))
 }
 
 async fn check(app: &App, typed: &str) -> Page {

@@ -4,10 +4,7 @@ use tokio::{
     net::TcpStream,
 };
 
-use crate::{
-    app::{App, quick_profile},
-    client::{Page, Visitor},
-};
+use crate::harness::{App, Page, Visitor, operator_profile};
 
 #[tokio::test]
 async fn the_language_follows_the_address_then_the_browser() {
@@ -130,8 +127,8 @@ async fn private_and_result_pages_ask_not_to_be_indexed() {
 async fn the_profile_brings_its_own_sections_and_legal_pages() {
     let own = "imprint.url = 'https://example.net/impressum'\n\
                privacy.text = { en = 'We keep **little**.', de = 'Wir speichern **wenig**.' }\n\
-               sections = [{ title = { en = 'Research', de = 'Forschung' }, text = { en = '*Open* <script>1</script>', de = '*Offen*' } }]\n[[bots]]";
-    let app = App::start_with(&quick_profile("").replace("[[bots]]", own)).await;
+               sections = [{ title = { en = 'Research', de = 'Forschung' }, text = { en = '*Open* <script>1</script>', de = '*Offen*' } }]";
+    let app = App::start_with(&operator_profile(own)).await;
     let page = app.visitor().get("/bot/en").await;
     assert_eq!(
         (page.text("main em"), page.texts("main script").len()),

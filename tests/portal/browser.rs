@@ -1,6 +1,6 @@
 //! The main job in a real browser, which alone shows whether forms pass the cross-site check.
 
-use crate::{app::App, chromium::Chromium, site::Answer};
+use crate::harness::{Answer, App, Chromium};
 
 #[tokio::test]
 #[ignore = "needs chromedriver"]

@@ -5,10 +5,7 @@ use std::{io::Write, sync::Arc, time::Duration};
 use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
 
-use crate::{
-    app::{App, quick_profile},
-    site::{Answer, Site},
-};
+use crate::harness::{Answer, App, Site, Visitor, quick_profile};
 
 const CLOSED: &str = "User-agent: *\nDisallow: /";
 
@@ -346,7 +343,7 @@ async fn many_visitors_cannot_hammer_one_site_even_through_redirects() {
     for number in 0..200 {
         let decoy = app.site(&format!("decoy{number}.example")).await;
         decoy.serve("/robots.txt", Answer::redirect(&victim.url("/")));
-        let visitor = crate::client::Visitor::new(
+        let visitor = Visitor::new(
             app.origin(),
             &[("x-forwarded-for", &format!("192.0.2.{number}"))],
         );

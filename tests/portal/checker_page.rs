@@ -1,4 +1,4 @@
-use crate::{app::App, site::Answer};
+use crate::harness::{Answer, App};
 
 #[tokio::test]
 async fn a_live_check_is_a_link_that_marks_the_group_and_the_deciding_line() {
@@ -8,11 +8,7 @@ async fn a_live_check_is_a_link_that_marks_the_group_and_the_deciding_line() {
     let visitor = app.visitor();
     let urls = format!("{}\n\n/b", site.url("/a"));
     let page = visitor
-        .press(
-            &visitor.get("/bot/en/check").await,
-            "Test",
-            &[("url", &urls)],
-        )
+        .submit("/bot/en/check", "Test", &[("url", &urls)])
         .await;
     let page = app.visitor().get(page.url.as_str()).await;
     page.assert_says("ExampleBot may fetch 1 of the 2 addresses")

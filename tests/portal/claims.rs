@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::app::{App, eventually};
+use crate::harness::{App, eventually};
 
 #[tokio::test]
 async fn the_portal_finds_the_record_by_itself_after_a_restart() {

@@ -4,10 +4,7 @@ use serde_json::json;
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use crate::{
-    app::{App, binary, eventually, finish},
-    client::Visitor,
-};
+use crate::harness::{App, DnsServer, Visitor, binary, eventually, finish};
 
 #[tokio::test]
 async fn serve_needs_no_file_and_other_commands_create_no_stray_database() {
@@ -25,10 +22,11 @@ async fn serve_needs_no_file_and_other_commands_create_no_stray_database() {
     );
     assert!(!folder.path().join("data").exists());
 
-    let mut serve = binary(folder.path());
+    let (mut serve, dns) = (binary(folder.path()), DnsServer::start().await);
     serve
         .arg("serve")
         .env("BOTPORTAL_SERVER__LISTEN", "127.0.0.1:0")
+        .env("BOTPORTAL_NETWORK__RESOLVERS", dns.address.to_string())
         .stderr(Stdio::null());
     let mut serve = serve.stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(serve.stdout.take().unwrap()).lines();

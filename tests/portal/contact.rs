@@ -1,7 +1,4 @@
-use crate::{
-    app::{App, eventually},
-    client::{Page, Visitor},
-};
+use crate::harness::{App, Page, Visitor, eventually};
 
 async fn write(visitor: &Visitor, subject: &str, message: &str) -> Page {
     let fields = [
@@ -14,23 +11,8 @@ async fn write(visitor: &Visitor, subject: &str, message: &str) -> Page {
 
 async fn answer(staff: &Visitor, text: &str) -> Page {
     staff
-        .press(
-            &staff.get("/bot/admin/inbox/1").await,
-            "Send answer",
-            &[("reply", text)],
-        )
+        .submit("/bot/admin/inbox/1", "Send answer", &[("reply", text)])
         .await
-}
-
-async fn wait_for_state(staff: &Visitor, text: &str) {
-    eventually(text, async || {
-        staff
-            .get("/bot/admin/inbox/1")
-            .await
-            .text(".message.reply")
-            .contains(text)
-    })
-    .await;
 }
 
 #[tokio::test]
@@ -58,52 +40,6 @@ async fn what_a_visitor_types_stays_text_in_pages_and_headers() {
             .raw
             .contains(&format!("In-Reply-To: <{first_id}>"))
     );
-}
-
-#[tokio::test]
-async fn a_reply_waits_out_a_passing_failure_and_a_restart() {
-    let mut app = App::start().await;
-    write(&app.visitor(), "Question", "Why?").await;
-    let staff = app.staff().await;
-    app.smtp.refuse_with(Some("451 Try later"));
-    answer(&staff, "Because.").await;
-    wait_for_state(&staff, "Try later").await;
-    app.smtp.refuse_with(Some("550 Sender address rejected"));
-    wait_for_state(&staff, "Sender address rejected").await;
-    app.stop().await;
-    app.smtp.refuse_with(None);
-    app.restart_with("").await;
-    app.advance(900).await;
-    app.mail_about("Re: Question").await;
-}
-
-#[tokio::test]
-async fn a_refused_reply_does_not_look_sent() {
-    let app = App::start().await;
-    write(&app.visitor(), "Question", "Why?").await;
-    let staff = app.staff().await;
-    app.smtp
-        .refuse_with(Some("550 5.7.1 Recipient address rejected"));
-    answer(&staff, "Because.").await;
-    wait_for_state(&staff, "Failed").await;
-}
-
-#[tokio::test]
-async fn two_replicas_send_each_mail_once() {
-    let app = App::start().await;
-    let replica = app.replica().await;
-    for number in 0..12 {
-        app.claim_with(
-            serde_json::json!({"domain": "example.org", "email": format!("{number}@example.org")}),
-        )
-        .await;
-    }
-    eventually("an empty outbox", async || {
-        app.count("jobs WHERE lane = 'mail'").await == 0
-    })
-    .await;
-    replica.stop().await;
-    assert_eq!(app.smtp.mails().len(), 12);
 }
 
 #[tokio::test]

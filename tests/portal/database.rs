@@ -6,7 +6,7 @@ use botportal::{
     },
 };
 
-use crate::app::{App, eventually};
+use crate::harness::{App, eventually};
 
 #[test]
 fn the_two_schemas_differ_only_in_dialect() {

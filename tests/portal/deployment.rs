@@ -1,16 +1,13 @@
 use std::{fs, net::IpAddr};
 
-use botportal::crawler::{PortalClient, Worker, WorkerSettings};
+use botportal::crawler::{PortalClient, Worker};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::{TcpSocket, TcpStream},
+    net::TcpSocket,
     process::Command,
 };
 
-use crate::{
-    app::{App, eventually, finish, free_port, open_folder},
-    client::Visitor,
-};
+use crate::harness::{App, Visitor, eventually, finish, free_port, open_folder, until_listening};
 
 async fn contact_status(from: IpAddr, port: u16) -> String {
     let (socket, body) = (
@@ -52,10 +49,7 @@ async fn the_nginx_example_serves_only_bot_and_passes_on_clients_and_long_polls(
         .kill_on_drop(true)
         .spawn()
         .unwrap();
-    eventually("nginx listens", async || {
-        TcpStream::connect(("127.0.0.1", port)).await.is_ok()
-    })
-    .await;
+    until_listening(port).await;
 
     let visitor = Visitor::new(origin.parse().unwrap(), &[]);
     for path in ["/", "/botany", "/robots.txt", "/healthz"] {
@@ -82,10 +76,7 @@ async fn the_nginx_example_serves_only_bot_and_passes_on_clients_and_long_polls(
     assert_eq!(statuses[19..], ["303", "429", "303"]);
 
     let client = PortalClient::new(&origin, &app.token("worker").await).unwrap();
-    let settings = WorkerSettings {
-        network: app.portal().settings.network.clone(),
-        ..WorkerSettings::default()
-    };
+    let settings = app.worker_settings(None);
     let (worker, url) = (
         Worker::start(client, settings).await.unwrap(),
         "https://example.org".parse().unwrap(),
@@ -113,7 +104,7 @@ async fn schemathesis_finds_no_mismatch_with_the_openapi_document() {
          [[operations]]\ninclude-tag = 'claim'\nparameters = {{ id = '{}' }}",
         claim.id
     );
-    fs::write(app.folder.path().join("schemathesis.toml"), known).unwrap();
+    app.write("schemathesis.toml", known);
     for tag in ["anyone", "worker", "indexer", "provisioner", "claim"] {
         let token = match tag {
             "anyone" => app.token("hoster").await,

@@ -1,9 +1,6 @@
 use botportal::portal::platform::db::sql;
 
-use crate::{
-    app::{App, STAFF_EMAIL, STAFF_PASSWORD},
-    client::{Page, Visitor},
-};
+use crate::harness::{App, Page, STAFF_EMAIL, STAFF_PASSWORD, Visitor};
 
 const CONVERSATION: &str = "/bot/admin/inbox/1";
 
@@ -55,8 +52,8 @@ async fn one_action_excludes_and_drafts_and_can_be_undone() {
 async fn staff_send_a_link_to_prove_ownership_and_use_their_saved_replies() {
     let (app, staff) = with_a_request("owner@shop.example.org").await;
     let page = staff
-        .press(
-            &staff.get(CONVERSATION).await,
+        .submit(
+            CONVERSATION,
             "Send link to prove it",
             &[("reply", "Half a thought")],
         )
@@ -69,15 +66,15 @@ async fn staff_send_a_link_to_prove_ownership_and_use_their_saved_replies() {
     );
     assert_eq!(page.value("#reply").trim(), "Half a thought");
     staff
-        .press(
-            &staff.get("/bot/admin/replies").await,
+        .submit(
+            "/bot/admin/replies",
             "Save",
             &[("title", "Ours"), ("text", "Regards, [operator]")],
         )
         .await;
     let id = app.count("saved_replies").await.to_string();
     let page = staff
-        .press(&staff.get(CONVERSATION).await, "Insert", &[("saved", &id)])
+        .submit(CONVERSATION, "Insert", &[("saved", &id)])
         .await;
     assert_eq!(
         page.value("#reply").trim(),
@@ -93,8 +90,8 @@ async fn a_colleagues_answer_stops_mine_once_and_a_note_stays_inside() {
         staff.get(CONVERSATION).await,
     );
     let noted = colleague
-        .press(
-            &colleague.get(CONVERSATION).await,
+        .submit(
+            CONVERSATION,
             "Save as internal note",
             &[("reply", "Known troublemaker")],
         )
@@ -195,11 +192,7 @@ async fn a_request_for_single_pages_is_due_in_a_month_and_excludes_only_those() 
         ("urls", "https://example.org/people?id=7"),
     ];
     visitor
-        .press(
-            &visitor.get("/bot/en/contact").await,
-            "Send message",
-            &typed,
-        )
+        .submit("/bot/en/contact", "Send message", &typed)
         .await;
     assert_eq!(subjects(&staff, "view=due").await, ["About me"]);
     for (days, overdue) in [(27, "0"), (5, "1")] {
@@ -214,11 +207,7 @@ async fn a_request_for_single_pages_is_due_in_a_month_and_excludes_only_those() 
         );
     }
     let scope = staff
-        .press(
-            &staff.get(CONVERSATION).await,
-            "Exclude only the pages named…",
-            &[],
-        )
+        .submit(CONVERSATION, "Exclude only the pages named…", &[])
         .await;
     staff
         .press(&scope, "Exclude and draft the confirmation", &[])
@@ -261,8 +250,8 @@ async fn entries_are_added_found_exported_and_lifted() {
         .await
         .assert_says("cannot express 1 of the entries");
     staff
-        .press(
-            &staff.get(&found.attribute("tbody th a", "href")).await,
+        .submit(
+            &found.attribute("tbody th a", "href"),
             "Lift this entry",
             &[],
         )
@@ -288,11 +277,7 @@ async fn an_import_shows_a_preview_and_changes_nothing_until_confirmed() {
         .assert_says("A public suffix");
     assert!(!app.is_excluded("a.example"));
     let done = staff
-        .press(
-            &staff.get(&format!("{}?scope=host", preview.url)).await,
-            "Import",
-            &[],
-        )
+        .submit(&format!("{}?scope=host", preview.url), "Import", &[])
         .await;
     assert!(app.is_excluded("a.example") && !app.is_excluded("cdn.a.example"));
     staff.press(&done, "Undo", &[]).await;

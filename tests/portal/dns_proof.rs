@@ -1,9 +1,6 @@
 //! Each way in which a proof record goes wrong gets its own finding.
 
-use crate::{
-    app::{App, Claim},
-    dns::DnsServer,
-};
+use crate::harness::{App, Claim, DnsServer};
 
 async fn finding(app: &App, claim: &Claim) -> String {
     app.verify(claim).await["finding"]

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use botportal::{
-    crawler::{Clock, PortalClient, StartError, Worker, WorkerSettings},
+    crawler::{PortalClient, StartError, Worker},
     exclusions::{Entry, Target},
     portal::{
         entries::{self, Addition},
@@ -12,17 +12,10 @@ use botportal::{
 };
 use serde_json::{Value, json};
 
-use crate::{
-    app::{App, Running, eventually},
-    proxy::Proxy,
-};
+use crate::harness::{App, Proxy, Running, eventually};
 
 async fn start_worker(app: &App, origin: &str, token: &str, folder: &str) -> Worker {
-    let settings = WorkerSettings {
-        folder: Some(app.folder.path().join(folder)),
-        network: app.portal().settings.network.clone(),
-        clock: Clock::default(),
-    };
+    let settings = app.worker_settings(Some(folder));
     Worker::start(PortalClient::new(origin, token).unwrap(), settings)
         .await
         .unwrap()
@@ -143,11 +136,7 @@ async fn a_mirror_starts_from_disk_while_its_lease_holds_and_then_stops_by_itsel
         app.count("confirmations WHERE mirrors = 1").await == 1
     })
     .await;
-    let settings = WorkerSettings {
-        folder: Some(app.folder.path().join("copy")),
-        network: app.portal().settings.network.clone(),
-        ..WorkerSettings::default()
-    };
+    let settings = app.worker_settings(Some("copy"));
     let start = || {
         Worker::start(
             PortalClient::new(&origin, &token).unwrap(),
@@ -221,10 +210,7 @@ async fn a_damaged_copy_is_never_used_and_a_refused_token_is_an_error() {
 
     let refused = Worker::start(
         PortalClient::new(app.origin(), "wrong").unwrap(),
-        WorkerSettings {
-            network: app.portal().settings.network.clone(),
-            ..WorkerSettings::default()
-        },
+        app.worker_settings(None),
     );
     assert!(matches!(refused.await, Err(StartError::Portal(_))));
 }
@@ -370,7 +356,7 @@ async fn a_list_that_breaks_off_is_never_taken_for_a_shorter_one() {
     let names: String = (0..6000)
         .map(|number| format!("site{number}.example\n"))
         .collect();
-    std::fs::write(app.folder.path().join("list.txt"), names).unwrap();
+    app.write("list.txt", names);
     app.change(&["exclusions", "import", "list.txt"]).await;
     tokio::time::sleep(Duration::from_secs(1)).await;
     assert_eq!(worker.mirror().head().unwrap().tally.size, 0);

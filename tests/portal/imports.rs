@@ -1,10 +1,10 @@
 use botportal::portal::entries::imports;
 use serde_json::{Value, json};
 
-use crate::app::App;
+use crate::harness::{App, Page};
 
 async fn import(app: &App, text: &str, flags: &[&str]) -> Value {
-    std::fs::write(app.folder.path().join("list.txt"), text).unwrap();
+    app.write("list.txt", text);
     app.change(&[&["exclusions", "import", "list.txt", "--json"], flags].concat())
         .await
         .json()
@@ -42,7 +42,7 @@ async fn a_dry_run_and_a_bad_file_change_nothing_and_a_repeat_adds_nothing() {
         (&first["import"], &json!(0))
     );
     for text in ["", "<html>", "nothing here"] {
-        std::fs::write(app.folder.path().join("bad.txt"), text).unwrap();
+        app.write("bad.txt", text);
         assert_eq!(app.run(&["exclusions", "import", "bad.txt"]).await.code, 2);
     }
     assert_eq!(
@@ -159,16 +159,14 @@ async fn an_export_never_blocks_less_unless_told_that_it_may() {
     let request = app
         .visitor()
         .request("GET", "/bot/api/v1/exclusions?format=nutch&bot=ExampleBot");
-    let text = crate::client::Page::from(request.bearer_auth(token))
-        .await
-        .body;
+    let text = Page::from(request.bearer_auth(token)).await.body;
     assert_eq!(text, "Host b.example\n  DenyPath ^/shop(/|$)\n");
 }
 
 #[tokio::test]
 async fn a_full_list_takes_no_more_from_staff() {
     let mut app = App::start().await;
-    std::fs::write(app.folder.path().join("list.txt"), "a.example").unwrap();
+    app.write("list.txt", "a.example");
     let full = botportal::portal::platform::db::sql("UPDATE list_head SET size = 10000000");
     app.portal().db.write(full).await.unwrap();
     app.stop().await;

@@ -5,11 +5,7 @@ use botportal::portal::{
     platform::settings::Database,
 };
 
-use crate::{
-    app::{App, eventually, finish},
-    client::{Page, Visitor},
-    smtp::Mail,
-};
+use crate::harness::{App, Mail, Page, Visitor, eventually, finish};
 
 const FIRST: &str =
     "From: owner@example.org\nMessage-ID: <a1@example.org>\nSubject: Crawler\n\nPlease stop";
@@ -28,11 +24,7 @@ async fn answer(app: &App, staff: &Visitor, id: usize, button: &str) -> Mail {
 async fn staff_with_notices(app: &App) -> Visitor {
     let staff = app.staff().await;
     staff
-        .press(
-            &staff.get("/bot/admin/account").await,
-            "Save",
-            &[("notices", "on")],
-        )
+        .submit("/bot/admin/account", "Save", &[("notices", "on")])
         .await;
     staff
 }
@@ -316,9 +308,7 @@ async fn a_bounce_flags_the_reply_and_a_delay_notice_does_not() {
         .await;
         assert_eq!(conversation(&staff, 1).await.text(".reply .badge"), state);
     }
-    staff
-        .press(&staff.get("/bot/admin").await, "Send again", &[])
-        .await;
+    staff.submit("/bot/admin", "Send again", &[]).await;
     eventually("sent again", async || app.smtp.mails().len() == 2).await;
 }
 

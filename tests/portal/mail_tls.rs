@@ -4,10 +4,7 @@ use std::{fs, path::Path};
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 
-use crate::{
-    app::{App, eventually, finish, free_port},
-    dovecot::Dovecot,
-};
+use crate::harness::{App, Dovecot, eventually, finish, free_port};
 
 /// Writes `<name>.pem` for a new authority, and the certificate and key that it gives `localhost`.
 fn certify(folder: &Path, name: &str) {

@@ -1,12 +1,6 @@
 use std::fs;
 
-use crate::{
-    app::{App, eventually},
-    chromium::Chromium,
-    client::Visitor,
-    dovecot::Dovecot,
-    imap::ImapServer,
-};
+use crate::harness::{App, Chromium, Dovecot, ImapServer, Visitor, eventually};
 
 fn mail(subject: &str) -> String {
     format!("From: owner@example.org\r\nSubject: {subject}\r\n\r\nHello\r\n")

@@ -1,19 +1,6 @@
 //! The portal as its users meet it: pages, API and commands, against real servers on loopback.
 
-mod app;
-mod chromium;
-mod client;
-#[path = "../support/databases.rs"]
-mod databases;
-#[path = "../support/dns.rs"]
-mod dns;
-mod dovecot;
-mod imap;
-mod proxy;
-#[path = "../support/site.rs"]
-mod site;
-#[path = "../support/smtp.rs"]
-mod smtp;
+mod harness;
 
 mod access;
 mod accessibility;
@@ -33,6 +20,7 @@ mod dns_proof;
 mod feed;
 mod imports;
 mod mail_in;
+mod mail_out;
 mod mail_tls;
 mod mailbox;
 mod operators;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::app::App;
+use crate::harness::App;
 
 async fn address_list(app: &App) -> Value {
     serde_json::from_str(&app.visitor().get("/bot/ips.json").await.body).unwrap()

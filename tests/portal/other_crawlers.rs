@@ -1,10 +1,9 @@
 //! Crawlers and proxies that are not ours, run for real.
 
-use tokio::{net::TcpStream, process::Command};
+use tokio::process::Command;
 
-use crate::{
-    app::{App, eventually, finish, free_port, quick_profile},
-    site::{Answer, Site},
+use crate::harness::{
+    Answer, App, Site, eventually, finish, free_port, open_folder, quick_profile, until_listening,
 };
 
 async fn scrapy(app: &App, origin: &str, urls: &[String]) {
@@ -113,7 +112,7 @@ async fn squid_blocks_what_the_export_lists() {
         ("www.host.example", 404),
         ("smart.example", 404),
     ];
-    let (folder, port) = (crate::app::open_folder(), free_port());
+    let (folder, port) = (open_folder(), free_port());
     let write = |name: &str, text: String| std::fs::write(folder.path().join(name), text).unwrap();
     write(
         "list",
@@ -141,10 +140,7 @@ async fn squid_blocks_what_the_export_lists() {
         .args(["-N", "-n", &format!("test{port}"), "-f"])
         .arg(folder.path().join("squid.conf"));
     let _squid = squid.kill_on_drop(true).spawn().unwrap();
-    eventually("squid", async || {
-        TcpStream::connect(("127.0.0.1", port)).await.is_ok()
-    })
-    .await;
+    until_listening(port).await;
 
     #[expect(
         clippy::disallowed_methods,

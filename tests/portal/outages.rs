@@ -4,12 +4,7 @@ use botportal::portal::platform::db::{Db, sql};
 use futures_util::future::join_all;
 use serde_json::json;
 
-use crate::{
-    app::{App, eventually},
-    client::Visitor,
-    proxy::Proxy,
-    site::Answer,
-};
+use crate::harness::{Answer, App, Proxy, Visitor, eventually};
 
 /// Writes until the portal dies, and returns the names whose writes it acknowledged.
 async fn write_until_cut(visitor: Visitor, kind: &str, round: usize) -> Vec<String> {

@@ -1,7 +1,7 @@
 use botportal::portal::app::tidy;
 use serde_json::{Value, json};
 
-use crate::{app::App, client::Visitor};
+use crate::harness::{App, Visitor};
 
 const MAIL: &str = "From: Owner@example.org\nSubject: Private matter\n\nAbout zebras";
 
@@ -30,15 +30,15 @@ async fn a_person_is_exported_and_erased_for_good_and_the_exclusion_stays() {
     .await;
     assert_eq!(app.count("outbox WHERE state = 'bounced'").await, 1);
     staff
-        .press(
-            &staff.get("/bot/admin/inbox/1").await,
+        .submit(
+            "/bot/admin/inbox/1",
             "Assign",
             &[("reply", "A draft on zebras")],
         )
         .await;
     let found = staff
-        .press(
-            &staff.get("/bot/admin/personal-data").await,
+        .submit(
+            "/bot/admin/personal-data",
             "Search",
             &[("email", "owner@example.org")],
         )
@@ -125,9 +125,7 @@ async fn retention_deletes_only_what_is_finished_and_old() {
     app.receive(MAIL).await;
     app.receive("From: other@example.org\nSubject: Still open\n\nHello")
         .await;
-    staff
-        .press(&staff.get("/bot/admin/inbox/1").await, "Close", &[])
-        .await;
+    staff.submit("/bot/admin/inbox/1", "Close", &[]).await;
     for (days, left) in [(29, 2), (2, 1)] {
         app.advance(days * 86_400).await;
         tidy(app.portal()).await.unwrap();

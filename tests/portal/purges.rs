@@ -2,7 +2,7 @@ use botportal::portal::entries::workers;
 use serde_json::{Value, json};
 use sqlx::Connection;
 
-use crate::app::{App, Ran, finish};
+use crate::harness::{App, Ran, finish};
 
 async fn due(app: &App, indexer: &str) -> Vec<String> {
     let (_, answer) = app.api("GET purges", Some(indexer), None).await;
@@ -78,7 +78,7 @@ async fn only_standing_removals_for_a_bot_with_an_index_are_purged() {
             .await;
     }
     app.change(&["exclusions", "lift", "lifted.example"]).await;
-    std::fs::write(app.folder.path().join("list"), "imported.example").unwrap();
+    app.write("list", "imported.example");
     app.change(&["exclusions", "import", "list"]).await;
     let indexer = app.token("indexer").await;
     assert_eq!(due(&app, &indexer).await, ["now.example"]);
@@ -134,11 +134,7 @@ async fn with_no_indexer_staff_confirm_by_hand_and_it_is_labelled_so() {
     let (claim, staff) = (app.remove_as_owner("example.org").await, app.staff().await);
     workers::settle(app.portal()).await.unwrap();
     let done = staff
-        .press(
-            &staff.get("/bot/admin/workers").await,
-            "I have deleted it",
-            &[],
-        )
+        .submit("/bot/admin/workers", "I have deleted it", &[])
         .await;
     done.assert_says("Nothing waits to be deleted");
     app.visitor()
@@ -215,7 +211,7 @@ async fn the_desk_sees_an_old_purge_open_again_for_a_new_indexer_or_an_uncovered
     };
     let first = app.token("indexer").await;
     for list in ["a.example", "a.example\nb.example"] {
-        std::fs::write(app.folder.path().join("list.txt"), list).unwrap();
+        app.write("list.txt", list);
         app.change(&["exclusions", "import", "list.txt", "--purge"])
             .await;
     }

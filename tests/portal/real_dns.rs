@@ -3,10 +3,7 @@
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
-use crate::{
-    app::{App, eventually, free_port},
-    chromium::Chromium,
-};
+use crate::harness::{App, Chromium, eventually, free_port, until_listening};
 
 /// Unbound would remember a miss for an hour, so an early try that reached it would fail this test.
 const ZONE: &str = "$TTL 3600\n@ SOA ns admin 1 3600 600 86400 3600\n@ NS ns\nns A 127.0.0.1\n";
@@ -53,12 +50,7 @@ impl Servers {
         };
         let (nsd, _unbound) = (spawn("nsd"), spawn("unbound"));
         for port in [nsd_port, unbound_port] {
-            eventually("the name server", async || {
-                tokio::net::TcpStream::connect(("127.0.0.1", port))
-                    .await
-                    .is_ok()
-            })
-            .await;
+            until_listening(port).await;
         }
         let settings = format!(
             "[network]\nresolvers = ['127.0.0.1:{unbound_port}']\nname_server_port = {nsd_port}"

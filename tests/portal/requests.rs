@@ -2,10 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{
-    app::{App, Claim, eventually},
-    site::{Answer, Site},
-};
+use crate::harness::{Answer, App, Claim, Site, eventually};
 
 async fn ask(app: &App, claim: &Claim, wish: Value) -> (u16, Value) {
     app.api(
@@ -138,9 +135,7 @@ async fn a_new_owner_lifts_the_earlier_removal_sees_none_of_its_data_and_the_ear
         )
         .await;
     let (link, visitor) = (app.mail_about("Your link").await.link(), app.visitor());
-    visitor
-        .press(&visitor.get(&link).await, "Confirm my address", &[])
-        .await;
+    visitor.submit(&link, "Confirm my address", &[]).await;
     let earlier = app.prove(earlier).await;
 
     let new = proved(&app, "example.org").await;
@@ -207,11 +202,7 @@ async fn a_file_proves_one_host_and_each_miss_is_explained() {
     let (app, site) = app_with_site().await;
     let (owner, claim) = (app.visitor(), app.claim("example.org").await);
     let page = owner
-        .press(
-            &owner.get(&claim.url).await,
-            "Use a file on the site instead",
-            &[],
-        )
+        .submit(&claim.url, "Use a file on the site instead", &[])
         .await;
     page.assert_says("example.org alone, without its subdomains");
     let code = page.text("#file-content code");
@@ -296,9 +287,7 @@ async fn a_request_that_reaches_other_peoples_sites_waits_for_staff() {
         .assert_says("We are reviewing your request");
 
     let staff = app.staff().await;
-    let page = staff
-        .press(&staff.get("/bot/admin/claims").await, "Approve", &[])
-        .await;
+    let page = staff.submit("/bot/admin/claims", "Approve", &[]).await;
     staff.press(&page, "Refuse", &[]).await;
     assert!(app.is_excluded("other.github.io") && !app.is_excluded("amazonaws.com"));
     app.visitor()
@@ -313,11 +302,7 @@ async fn the_same_browser_keeps_its_claim_and_code_and_confirms_a_preview() {
     let owner = app.visitor();
     let send = async |typed: &[(&str, &str)]| {
         owner
-            .press(
-                &owner.get("/bot/en/remove").await,
-                "Get the DNS record",
-                typed,
-            )
+            .submit("/bot/en/remove", "Get the DNS record", typed)
             .await
     };
     let first = send(&[("domain", "example.org")]).await;
@@ -399,13 +384,11 @@ async fn cancelling_deletes_an_unproved_claim_and_erasing_keeps_the_exclusion() 
         json!({"domain": "example.org", "request": {"kind": "remove"}, "email": "a@example.net"});
     let (owner, unproved) = (app.visitor(), app.claim_with(body.clone()).await);
     owner
-        .press(&owner.get(&unproved.url).await, "Cancel this request", &[])
+        .submit(&unproved.url, "Cancel this request", &[])
         .await
         .assert_says("Your data is erased");
     let claim = app.prove(app.claim_with(body).await).await;
-    let page = owner
-        .press(&owner.get(&claim.url).await, "Erase my address", &[])
-        .await;
+    let page = owner.submit(&claim.url, "Erase my address", &[]).await;
     assert!(!page.body.contains("a@example.net"));
     owner.press(&page, "Erase for good", &[]).await;
     assert_eq!(

@@ -1,7 +1,7 @@
 use botportal::portal::platform::settings::{Database, Settings};
 use tempfile::TempDir;
 
-use crate::app::quick_profile;
+use crate::harness::quick_profile;
 
 fn load(texts: &[&str], variables: &[(&str, &str)]) -> (TempDir, Result<Settings, String>) {
     let folder = TempDir::new().unwrap();

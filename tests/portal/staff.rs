@@ -1,11 +1,4 @@
-use crate::{
-    app::{App, STAFF_EMAIL, STAFF_PASSWORD},
-    client::Visitor,
-};
-
-pub async fn is_signed_in(visitor: &Visitor) -> bool {
-    visitor.get("/bot/admin").await.url.path() == "/bot/admin"
-}
+use crate::harness::{App, STAFF_EMAIL, STAFF_PASSWORD};
 
 fn first_link(app: &App) -> String {
     app.server()
@@ -74,7 +67,7 @@ async fn signing_in_leads_back_to_the_desk_and_nowhere_else() {
     let audit = visitor.press(&wrong, "Sign in", &typed).await;
     assert_eq!(audit.url.path(), "/bot/admin/audit");
     visitor.press(&audit, "Sign out", &[]).await;
-    assert!(!is_signed_in(&visitor).await);
+    assert!(!visitor.is_signed_in().await);
     assert_eq!(
         visitor
             .post("/bot/admin/sign-in?next=/healthz", &typed)
@@ -94,13 +87,13 @@ async fn a_session_outlives_a_restart_but_not_a_new_password() {
         app.portal().settings.server.listen
     ))
     .await;
-    assert!(is_signed_in(&staff).await);
+    assert!(staff.is_signed_in().await);
     let link = app.change(&["staff", "add", STAFF_EMAIL]).await.out;
     let other = app.visitor();
     other
         .post(link.trim(), &[("password", "another long password")])
         .await;
-    assert!(is_signed_in(&other).await && !is_signed_in(&staff).await);
+    assert!(other.is_signed_in().await && !staff.is_signed_in().await);
 }
 
 #[tokio::test]

@@ -2,11 +2,7 @@ use botportal::portal::platform::{db::sql, settings::Database};
 use serde_json::Value;
 use tokio::net::UdpSocket;
 
-use crate::{
-    app::{App, STAFF_EMAIL, STAFF_PASSWORD, free_port},
-    client::Visitor,
-    imap::ImapServer,
-};
+use crate::harness::{App, ImapServer, STAFF_EMAIL, STAFF_PASSWORD, Visitor, free_port};
 
 #[tokio::test]
 async fn a_backup_restores_all_that_was_there_and_overwrites_nothing() {

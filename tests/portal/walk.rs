@@ -1,6 +1,8 @@
+//! The main job from end to end, as a visitor without JavaScript.
+
 use serde_json::json;
 
-use crate::{app::App, site::Answer};
+use crate::harness::{Answer, App};
 
 #[tokio::test]
 async fn from_the_bot_page_to_a_worker_that_stays_away() {

@@ -8,10 +8,7 @@ use botportal::crawler::{
 use futures_util::future::join_all;
 use serde_json::json;
 
-use crate::{
-    app::{App, eventually, quick_profile},
-    site::Answer,
-};
+use crate::harness::{Answer, App, eventually, quick_profile};
 
 async fn gate(app: &App) -> Arc<Gate> {
     let portal = PortalClient::new(app.origin(), &app.token("worker").await).unwrap();

@@ -3,12 +3,9 @@
 use std::{fs, path::PathBuf, process::Stdio};
 
 use tempfile::TempDir;
-use tokio::{
-    net::TcpStream,
-    process::{Child, Command},
-};
+use tokio::process::{Child, Command};
 
-use crate::app::{eventually, free_port, open_folder};
+use super::{free_port, open_folder, until_listening};
 
 pub struct Dovecot {
     /// For IMAP without TLS.
@@ -50,10 +47,7 @@ impl Dovecot {
             .stdout(Stdio::null())
             .stderr(Stdio::null());
         let _process = command.kill_on_drop(true).spawn().unwrap();
-        eventually("Dovecot listens", async || {
-            TcpStream::connect(("127.0.0.1", port)).await.is_ok()
-        })
-        .await;
+        until_listening(port).await;
         Self {
             port,
             maildir,

@@ -7,7 +7,7 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use crate::app::{App, STAFF_EMAIL, STAFF_PASSWORD, eventually};
+use super::{App, STAFF_EMAIL, STAFF_PASSWORD, eventually};
 
 pub struct Chromium {
     pub client: Client,

@@ -87,6 +87,15 @@ impl Visitor {
         Page::from(self.request("POST", action.as_str()).form(&fields)).await
     }
 
+    /// Opens a page and presses a button on it.
+    pub async fn submit(&self, path: &str, button: &str, typed: &[(&str, &str)]) -> Page {
+        self.press(&self.get(path).await, button, typed).await
+    }
+
+    pub async fn is_signed_in(&self) -> bool {
+        self.get("/bot/admin").await.url.path() == "/bot/admin"
+    }
+
     pub async fn api(&self, route: &str, token: Option<&str>, body: Option<Value>) -> (u16, Value) {
         let (method, route) = route.split_once(' ').unwrap();
         let mut request = self.request(method, &format!("/bot/api/v1/{route}"));

@@ -1,14 +1,9 @@
 //! Starts the portal as `serve` does, among real DNS, mail and web servers on loopback.
 
-use std::{
-    net::SocketAddr,
-    path::PathBuf,
-    process::Stdio,
-    time::{Duration, Instant},
-};
+use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use botportal::{
-    crawler::Clock,
+    crawler::{Clock, WorkerSettings},
     portal::{
         app::Server,
         entries,
@@ -23,15 +18,11 @@ use botportal::{
 };
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use tokio::io::{AsyncBufReadExt, BufReader};
+
 use url::Url;
 
-use crate::{
-    client::Visitor,
-    databases,
-    dns::DnsServer,
-    site::Site,
-    smtp::{Mail, SmtpServer},
+use super::{
+    DnsServer, Mail, Ran, Running, Site, SmtpServer, Visitor, binary, databases, eventually, finish,
 };
 
 const POSTGRES_VARIABLE: &str = "BOTPORTAL_TEST_POSTGRES";
@@ -46,44 +37,12 @@ pub struct App {
     server: Option<Server>,
 }
 
-pub struct Ran {
-    pub code: i32,
-    pub out: String,
-    pub err: String,
-}
-
-impl Ran {
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
-    }
-}
-
 pub struct Claim {
     pub id: String,
     pub secret: String,
     pub url: String,
     pub name: String,
     pub value: String,
-}
-
-/// A command that serves, in a process of its own.
-pub struct Running {
-    pub origin: Url,
-    child: tokio::process::Child,
-}
-
-impl Running {
-    pub fn visitor(&self) -> Visitor {
-        Visitor::new(self.origin.clone(), &[])
-    }
-
-    pub fn address(&self) -> SocketAddr {
-        self.origin.socket_addrs(|| None).unwrap()[0]
-    }
-
-    pub async fn kill(mut self) {
-        self.child.kill().await.unwrap();
-    }
 }
 
 impl App {
@@ -126,7 +85,7 @@ impl App {
 
     pub async fn restart_with(&mut self, settings: &str) {
         self.stop().await;
-        std::fs::write(self.folder.path().join("own.toml"), settings).unwrap();
+        self.write("own.toml", settings);
         self.server = Some(self.replica().await);
     }
 
@@ -142,6 +101,20 @@ impl App {
 
     pub fn files(&self) -> [PathBuf; 2] {
         ["base.toml", "own.toml"].map(|name| self.folder.path().join(name))
+    }
+
+    /// Into the folder in which commands run.
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        std::fs::write(self.folder.path().join(name), text).unwrap();
+    }
+
+    /// For a worker that knows no DNS server but ours.
+    pub fn worker_settings(&self, folder: Option<&str>) -> WorkerSettings {
+        WorkerSettings {
+            folder: folder.map(|name| self.folder.path().join(name)),
+            network: self.portal().settings.network.clone(),
+            clock: Clock::default(),
+        }
     }
 
     pub fn server(&self) -> &Server {
@@ -184,23 +157,7 @@ impl App {
     }
 
     pub async fn spawn(&self, arguments: &[&str], token: &str) -> Running {
-        let mut command = self.command(arguments, token);
-        let mut child = command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let line = BufReader::new(child.stdout.as_mut().unwrap())
-            .lines()
-            .next_line()
-            .await
-            .unwrap()
-            .unwrap();
-        let origin = Url::parse(line.rsplit(' ').next().unwrap())
-            .unwrap()
-            .join("/")
-            .unwrap();
-        Running { origin, child }
+        Running::start(self.command(arguments, token)).await
     }
 
     pub async fn remove_as_owner(&self, domain: &str) -> Claim {
@@ -359,33 +316,6 @@ impl App {
     }
 }
 
-pub fn binary(folder: &std::path::Path) -> tokio::process::Command {
-    let mut command = tokio::process::Command::new(env!("CARGO_BIN_EXE_botportal"));
-    command
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .kill_on_drop(true);
-    command
-}
-
-pub async fn finish(mut command: tokio::process::Command) -> Ran {
-    let output = command.output().await.unwrap();
-    Ran {
-        code: output.status.code().unwrap(),
-        out: String::from_utf8_lossy(&output.stdout).into_owned(),
-        err: String::from_utf8_lossy(&output.stderr).into_owned(),
-    }
-}
-
-/// Waits for something that happens in the background. The deadline only ends a failing test.
-pub async fn eventually(what: &str, mut has_happened: impl AsyncFnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(40);
-    while !has_happened().await {
-        assert!(Instant::now() < deadline, "never happened: {what}");
-        tokio::time::sleep(Duration::from_millis(25)).await;
-    }
-}
-
 /// A profile of one bot that does not pause, with more of its keys.
 pub fn quick_profile(keys: &str) -> String {
     let pause = if keys.contains("pause") {
@@ -399,23 +329,7 @@ pub fn quick_profile(keys: &str) -> String {
     )
 }
 
-/// For a program that cannot choose a port itself.
-pub fn free_port() -> u16 {
-    std::net::TcpListener::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap()
-        .port()
-}
-
-/// A folder for a server that drops to a user of its own.
-pub fn open_folder() -> TempDir {
-    let folder = TempDir::new().unwrap();
-    #[cfg(unix)]
-    std::fs::set_permissions(
-        folder.path(),
-        std::os::unix::fs::PermissionsExt::from_mode(0o777),
-    )
-    .unwrap();
-    folder
+/// The same with more keys for the operator.
+pub fn operator_profile(keys: &str) -> String {
+    quick_profile("").replace("[[bots]]", &format!("{keys}\n[[bots]]"))
 }

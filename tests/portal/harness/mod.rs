@@ -1,0 +1,30 @@
+//! What the tests stand on: the portal, its clients, and the servers around it.
+
+mod app;
+mod chromium;
+mod client;
+#[path = "../../support/databases.rs"]
+mod databases;
+#[path = "../../support/dns.rs"]
+mod dns;
+mod dovecot;
+mod imap;
+mod processes;
+mod proxy;
+#[path = "../../support/site.rs"]
+mod site;
+#[path = "../../support/smtp.rs"]
+mod smtp;
+
+pub use app::{App, Claim, STAFF_EMAIL, STAFF_PASSWORD, operator_profile, quick_profile};
+pub use chromium::Chromium;
+pub use client::{Page, Visitor};
+pub use dns::DnsServer;
+pub use dovecot::Dovecot;
+pub use imap::ImapServer;
+pub use processes::{
+    Ran, Running, binary, eventually, finish, free_port, open_folder, until_listening,
+};
+pub use proxy::Proxy;
+pub use site::{Answer, Site};
+pub use smtp::{Mail, SmtpServer};
