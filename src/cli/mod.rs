@@ -85,7 +85,7 @@ enum Command {
     /// Hand each due purge to a command that deletes it from the index
     Purge(purge::Command),
     /// Write a consistent copy of the SQLite database, even while serving
-    #[command(after_help = "Example:\n  botportal backup /var/backups/botportal-$(date +%F).db")]
+    #[command(after_help = "Example:\n  botportal backup /var/backups/botportal/$(date +%F).db")]
     Backup {
         /// A file that does not exist yet
         file: PathBuf,

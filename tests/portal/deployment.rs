@@ -31,15 +31,16 @@ async fn contact_status(from: IpAddr, port: u16) -> String {
 async fn the_nginx_example_serves_only_bot_and_passes_on_clients_and_long_polls() {
     let (folder, port) = (open_folder(), free_port());
     let origin = format!("http://127.0.0.1:{port}");
-    let app = App::start_with(&format!(
+    let mut app = App::start_with(&format!(
         "[server]\npublic_url = '{origin}'\ntrusted_proxies = ['127.0.0.1/32']"
     ))
     .await;
     let example = include_str!("../../deploy/nginx.conf")
         .replace("127.0.0.1:8080", &app.address().to_string());
     let settings = format!(
-        "daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
-         http {{ access_log off; server {{ listen 127.0.0.1:{port}; location / {{ return 200 site; }}\n{example} }} }}"
+        "daemon off; master_process off; pid nginx.pid; error_log log; events {{}}
+         http {{ access_log log; server {{ listen 127.0.0.1:{port}; location / {{ return 200 site; }}
+         location ~ css$ {{ return 200 site; }}\n{example} }} }}"
     );
     fs::write(folder.path().join("nginx.conf"), settings).unwrap();
     let _nginx = Command::new("nginx")
@@ -56,6 +57,7 @@ async fn the_nginx_example_serves_only_bot_and_passes_on_clients_and_long_polls(
         assert_eq!(visitor.get(path).await.body, "site");
     }
     let page = visitor.get("/bot").await;
+    assert_eq!((page.status, page.url.path()), (200, "/bot"));
     assert!(
         visitor
             .get(&page.attribute("link[rel=stylesheet]", "href"))
@@ -89,6 +91,16 @@ async fn the_nginx_example_serves_only_bot_and_passes_on_clients_and_long_polls(
             .is_ok_and(|status| status.excluded)
     })
     .await;
+
+    let claim = app.claim("example.com").await;
+    assert_eq!(visitor.get(&claim.url).await.status, 200);
+    app.stop().await;
+    assert_eq!(visitor.get(&claim.url).await.status, 502);
+    let log = fs::read_to_string(folder.path().join("log")).unwrap();
+    assert!(
+        log.contains("/botany") && !log.contains(&claim.secret),
+        "{log}"
+    );
 }
 
 #[tokio::test]
