@@ -24,6 +24,17 @@ impl UrlParts for Url {
     }
 }
 
+impl<T: UrlParts> UrlParts for &T {
+    #[inline]
+    fn host_name(&self) -> &str {
+        T::host_name(self)
+    }
+
+    fn path_and_query(&self) -> Cow<'_, str> {
+        T::path_and_query(self)
+    }
+}
+
 /// Reads as [`parse_url`] does, but parses the path only when it is asked for.
 #[derive(Debug)]
 pub struct LazyUrl<'a> {

@@ -45,6 +45,16 @@ async fn the_walk_works_in_chromium() {
         .wait_for("example.org is on our exclusion list")
         .await;
     app.mail_about("Done: your request").await;
+    browser.press(".brand").await;
+    let referrer = browser
+        .client
+        .execute("return document.referrer", vec![])
+        .await;
+    assert_eq!(
+        referrer.unwrap(),
+        app.origin().as_str(),
+        "the private link stays private"
+    );
     let visits = site.visits().len();
     assert_eq!(
         (

@@ -21,8 +21,9 @@ pub(super) fn add_defaults(headers: &mut HeaderMap) {
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // Keeps private links from other sites. `no-referrer` would also blank our own forms' Origin.
-        (header::REFERRER_POLICY, "same-origin"),
+        // Keeps private links from every other page, also those of the site around the portal, with its logs and scripts.
+        // `no-referrer` would also blank our own forms' Origin.
+        (header::REFERRER_POLICY, "strict-origin"),
         (header::CACHE_CONTROL, "no-store"),
     ] {
         let value = HeaderValue::from_static(value);
