@@ -8,8 +8,9 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [origin, bot, urls @ ..] = &arguments[..] else {
         return Err("usage: worker PORTAL BOT URL…".into());
     };
+    let token = std::env::var("BOTPORTAL_TOKEN").map_err(|_| "set BOTPORTAL_TOKEN")?;
 
-    let portal = PortalClient::new(origin, &std::env::var("BOTPORTAL_TOKEN")?)?;
+    let portal = PortalClient::new(origin, &token)?;
     let worker = Worker::start(portal, WorkerSettings::default()).await?;
     let fetcher = worker.fetcher(bot)?;
     for url in urls {

@@ -1,7 +1,7 @@
 use std::{ffi::OsString, process::Stdio, time::Duration};
 
 use anyhow::{Context as _, bail, ensure};
-use jiff::SignedDuration;
+
 use serde::Serialize;
 use tokio::io::AsyncWriteExt;
 
@@ -27,8 +27,8 @@ pub struct Command {
     #[arg(long)]
     watch: bool,
     /// After this long, COMMAND is stopped and counts as failed
-    #[arg(long, default_value = "1h")]
-    timeout: SignedDuration,
+    #[arg(long, default_value = "1h", value_parser = crate::duration::parse)]
+    timeout: Duration,
     #[arg(last = true, required = true)]
     command: Vec<OsString>,
 }
@@ -114,7 +114,7 @@ impl Command {
             }
             child.wait_with_output().await
         };
-        let output = tokio::time::timeout(self.timeout.unsigned_abs(), exchange)
+        let output = tokio::time::timeout(self.timeout, exchange)
             .await
             .context("the command timed out")??;
         if !output.status.success() {

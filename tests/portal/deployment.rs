@@ -40,7 +40,7 @@ async fn the_nginx_example_serves_only_bot_and_passes_on_clients_and_long_polls(
     let settings = format!(
         "daemon off; master_process off; pid nginx.pid; error_log log; events {{}}
          http {{ access_log log; server {{ listen 127.0.0.1:{port}; location / {{ return 200 site; }}
-         location ~ css$ {{ return 200 site; }}\n{example} }} }}"
+         location ~ css$ {{ return 200 site; }} error_page 502 /sorry; location = /crawler {{ rewrite ^ /bot/en last; }}\n{example} }} }}"
     );
     fs::write(folder.path().join("nginx.conf"), settings).unwrap();
     let _nginx = Command::new("nginx")
@@ -56,8 +56,13 @@ async fn the_nginx_example_serves_only_bot_and_passes_on_clients_and_long_polls(
     for path in ["/", "/botany", "/robots.txt", "/healthz"] {
         assert_eq!(visitor.get(path).await.body, "site");
     }
+    assert_eq!(visitor.get("/crawler").await.status, 200);
     let page = visitor.get("/bot").await;
     assert_eq!((page.status, page.url.path()), (200, "/bot"));
+    assert_eq!(
+        page.attribute("meta[name=referrer]", "content"),
+        "strict-origin"
+    );
     assert!(
         visitor
             .get(&page.attribute("link[rel=stylesheet]", "href"))
