@@ -27,7 +27,7 @@ use tracing_subscriber::EnvFilter;
 use self::output::Output;
 use crate::{
     crawler::Clock,
-    portal::platform::{Portal, db::Db, settings::Settings},
+    portal::platform::{Portal, db::Db, settings::Settings, with_causes},
 };
 
 /// Exit codes, as `grep` has them: 1 is an answer, 2 is trouble.
@@ -140,7 +140,7 @@ pub fn main() -> ExitCode {
             ExitCode::from(trouble)
         }
         Err(error) => {
-            eprintln!("botportal: {error:#}");
+            eprintln!("botportal: {}", with_causes(&error));
             ExitCode::from(trouble)
         }
     }

@@ -15,7 +15,7 @@ use tokio::net::UdpSocket;
 
 use crate::portal::{
     inbox::incoming::mailbox,
-    platform::{db::Db, settings::Settings, smtp::Smtp},
+    platform::{db::Db, settings::Settings, smtp::Smtp, with_causes},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
@@ -68,8 +68,7 @@ pub async fn examine(settings: &Settings) -> Vec<Finding> {
         ("imap", imap),
     ];
     let finding = |(subject, outcome): (_, Outcome)| {
-        let (health, text) =
-            outcome.unwrap_or_else(|error| (Health::Problem, format!("{error:#}")));
+        let (health, text) = outcome.unwrap_or_else(|error| (Health::Problem, with_causes(&error)));
         Finding {
             subject,
             health,

@@ -55,7 +55,7 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Internal(cause) => write!(formatter, "{cause:#}"),
+            Self::Internal(cause) => formatter.write_str(&with_causes(cause)),
             _ => formatter.write_str(&self.text(Language::english())),
         }
     }
@@ -140,5 +140,27 @@ impl FieldErrors {
 impl From<FieldErrors> for Error {
     fn from(errors: FieldErrors) -> Self {
         Self::Invalid(errors)
+    }
+}
+
+/// An error and its causes. The database's errors quote theirs already, and `{:#}` would say it twice.
+pub fn with_causes(error: &anyhow::Error) -> String {
+    let texts = error.chain().map(ToString::to_string);
+    let add = |all: String, cause: String| match all.ends_with(&cause) {
+        true => all,
+        false => format!("{all}: {cause}"),
+    };
+    texts.reduce(add).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_cause_is_named_once() {
+        let error = anyhow::Error::from(sqlx::Error::Io(std::io::Error::other("disk full")));
+        assert_eq!(
+            super::with_causes(&error.context("cannot write")),
+            "cannot write: error communicating with database: disk full"
+        );
     }
 }

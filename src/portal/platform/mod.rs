@@ -14,7 +14,7 @@ pub mod settings;
 pub mod smtp;
 mod state;
 
-pub use error::{Error, FieldError, FieldErrors, Result};
+pub use error::{Error, FieldError, FieldErrors, Result, with_causes};
 pub use secret::{Secret, random_code, random_number, sha256_hex};
 pub use smtp::is_loopback;
 pub(super) use state::OpenPurges;

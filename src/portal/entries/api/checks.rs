@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     crawler::{Decision, Gate, Mirror},
     exclusions::Status,
-    names::{LazyUrl, parse_url},
+    names::{LazyUrl, NameError, parse_url},
     portal::{
         platform::{Error, Result, i18n::Message},
         web::{
@@ -65,8 +65,8 @@ pub struct Question {
 }
 
 impl Question {
-    fn url(&self) -> Result<url::Url> {
-        parse_url(&self.url).map_err(|error| Error::invalid("url", error))
+    fn url<'a, T>(&'a self, parse: fn(&'a str) -> Result<T, NameError>) -> Result<T> {
+        parse(&self.url).map_err(|error| Error::invalid("url", error))
     }
 }
 
@@ -91,7 +91,7 @@ pub async fn gate<E: Engine, Admitted>(
     State(engine): State<E>,
     Query(question): Query<Question>,
 ) -> ApiResult<Json<Clearance>> {
-    let ((gate, _), url) = (engine.parts()?, question.url()?);
+    let ((gate, _), url) = (engine.parts()?, question.url(parse_url)?);
     let (_, bot) = gate.bot(question.bot.as_deref())?;
     let decision = match question.bot {
         Some(_) => gate.ask(&url, bot.name()).await?,
@@ -118,7 +118,8 @@ pub async fn check_one<E: Engine, Admitted>(
 ) -> ApiResult<Json<Status>> {
     let ((gate, mirror), bot) = (engine.parts()?, question.bot.as_deref());
     gate.bot(bot)?;
-    Ok(Json(mirror.status(&question.url()?, bot)?))
+    let url = question.url(LazyUrl::parse)?;
+    Ok(Json(mirror.consult(|list| list.status(&url, bot))?))
 }
 
 #[derive(Deserialize, utoipa::ToSchema)]

@@ -19,7 +19,7 @@ use crate::portal::platform::{
     db::{Json, Time, sql},
     jobs::{self, Job, Next},
     settings::Mail,
-    sha256_hex,
+    sha256_hex, with_causes,
 };
 
 const ANSWER_TIME: Duration = Duration::from_secs(10);
@@ -127,10 +127,7 @@ pub async fn poll(portal: &Portal) -> Result<Next> {
         position: state.position.0,
     };
     let polled = poll.run(url).await;
-    let (now, error) = (
-        portal.clock.now(),
-        polled.as_ref().err().map(|error| format!("{error:#}")),
-    );
+    let (now, error) = (portal.clock.now(), polled.as_ref().err().map(with_causes));
     if error != state.error && error.is_some() {
         tracing::warn!(error, "cannot poll the mailbox");
     }
