@@ -171,17 +171,8 @@ async fn a_damaged_copy_is_never_used_and_a_refused_token_is_an_error() {
     let (token, proxy) = (app.token("worker").await, Proxy::start().await);
     app.change(&["exclusions", "add", "a.example"]).await;
     proxy.lead_to(&[app.address()]);
-    let arguments = [
-        "mirror",
-        "--portal",
-        &proxy.origin,
-        "--listen",
-        "127.0.0.1:0",
-        "--folder",
-        "copy",
-    ];
     let (mirror, hosts) = (
-        app.spawn(&arguments, &token).await,
+        app.spawn_mirror(&proxy.origin, &token, "copy").await,
         ["a.example".to_owned()],
     );
     eventually("the first sync", async || {
@@ -199,7 +190,7 @@ async fn a_damaged_copy_is_never_used_and_a_refused_token_is_an_error() {
             .replace("a.example", "b.example"),
     )
     .unwrap();
-    let mirror = app.spawn(&arguments, &token).await;
+    let mirror = app.spawn_mirror(&proxy.origin, &token, "copy").await;
     tokio::time::sleep(Duration::from_millis(500)).await;
     assert_eq!(ask(&mirror, &hosts).await, None);
     proxy.lead_to(&[app.address()]);
@@ -272,21 +263,7 @@ async fn mirrors_end_equal_to_the_database_through_two_replicas_cuts_and_kills()
     let hosts: Vec<_> = (0..60)
         .map(|number| format!("site{number}.example"))
         .collect();
-    let start_mirror = async |folder: &str| {
-        app.spawn(
-            &[
-                "mirror",
-                "--portal",
-                &proxy.origin,
-                "--listen",
-                "127.0.0.1:0",
-                "--folder",
-                folder,
-            ],
-            &token,
-        )
-        .await
-    };
+    let start_mirror = async |folder| app.spawn_mirror(&proxy.origin, &token, folder).await;
     let mut portals = vec![
         app.spawn(&["serve"], "").await,
         app.spawn(&["serve"], "").await,

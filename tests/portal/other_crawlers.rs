@@ -61,18 +61,9 @@ async fn scrapy_fetches_only_on_an_explicit_yes() {
         "the portal answers 401 without a token"
     );
 
-    let origin = app.origin();
+    let token = app.token("worker").await;
     let mirror = app
-        .spawn(
-            &[
-                "mirror",
-                "--portal",
-                origin.as_str(),
-                "--listen",
-                "127.0.0.1:0",
-            ],
-            &app.token("worker").await,
-        )
+        .spawn_mirror(app.origin().as_str(), &token, "copy")
         .await;
     eventually("the mirror", async || {
         mirror.visitor().get("/readyz").await.status == 200

@@ -160,6 +160,19 @@ impl App {
         Running::start(self.command(arguments, token)).await
     }
 
+    pub async fn spawn_mirror(&self, portal: &str, token: &str, folder: &str) -> Running {
+        let arguments = [
+            "mirror",
+            "--portal",
+            portal,
+            "--listen",
+            "127.0.0.1:0",
+            "--folder",
+            folder,
+        ];
+        self.spawn(&arguments, token).await
+    }
+
     pub async fn remove_as_owner(&self, domain: &str) -> Claim {
         self.prove(self.claim(domain).await).await
     }
