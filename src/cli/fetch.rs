@@ -4,7 +4,10 @@ use serde::Serialize;
 use url::Url;
 
 use super::{BLOCKED, Context, TROUBLE, portal_arguments::PortalArguments};
-use crate::crawler::{Clock, ExclusionSource, FetchError, Fetcher, Gate, GateReason, Http};
+use crate::{
+    crawler::{Clock, ExclusionSource, FetchError, Fetcher, Gate, GateReason, Http},
+    portal::platform::with_causes,
+};
 
 #[derive(clap::Args)]
 #[command(
@@ -124,7 +127,7 @@ impl Command {
                 },
             },
             Err(error) => Outcome::Failed {
-                detail: format!("{:#}", anyhow::Error::from(error)),
+                detail: with_causes(&error.into()),
             },
         })
     }

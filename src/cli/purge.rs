@@ -1,12 +1,11 @@
 use std::{ffi::OsString, process::Stdio, time::Duration};
 
 use anyhow::{Context as _, bail, ensure};
-
 use serde::Serialize;
 use tokio::io::AsyncWriteExt;
 
 use super::{Context, portal_arguments::PortalArguments, signals::stop_requested};
-use crate::{crawler::PortalClient, exclusions::Purge};
+use crate::{crawler::PortalClient, exclusions::Purge, portal::platform::with_causes};
 
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
 const WATCH_INTERVAL: Duration = Duration::from_secs(10);
@@ -46,7 +45,7 @@ impl Command {
         let work = async {
             loop {
                 match self.pass(context, &portal).await {
-                    Err(error) if self.watch => eprintln!("botportal: {error:#}"),
+                    Err(error) if self.watch => eprintln!("botportal: {}", with_causes(&error)),
                     done if !self.watch => return done,
                     _ => {}
                 }
@@ -84,7 +83,7 @@ impl Command {
                     done.push(Purged { purge, pages });
                 }
                 Err(error) => {
-                    eprintln!("botportal: {}: {error:#}", purge.target);
+                    eprintln!("botportal: {}: {}", purge.target, with_causes(&error));
                     match RETRY_PAUSES.get(attempt.1) {
                         Some(pause) => tokio::time::sleep(*pause).await,
                         None => (after, failed) = (purge.id, failed + 1),

@@ -18,9 +18,9 @@ pub struct Status {
 }
 
 impl Status {
-    /// What two lists add up to.
+    /// What two entries, or two lists, add up to.
     #[must_use]
-    pub fn and(self, other: Self) -> Self {
+    pub(crate) fn and(self, other: Self) -> Self {
         let is_removed = |status: Self| status.excluded && status.until.is_none();
         Self {
             excluded: self.excluded || other.excluded,

@@ -4,14 +4,7 @@ const QUESTION: &str = "From: owner@example.org\nSubject: Question\n\nWhy?";
 const CONVERSATION: &str = "/bot/admin/inbox/1";
 
 async fn wait_for_state(staff: &Visitor, text: &str) {
-    eventually(text, async || {
-        staff
-            .get(CONVERSATION)
-            .await
-            .text(".message.reply")
-            .contains(text)
-    })
-    .await;
+    staff.wait_for(CONVERSATION, ".message.reply", text).await;
 }
 
 #[tokio::test]

@@ -14,14 +14,7 @@ async fn until_stored(app: &App, count: i64) {
 }
 
 async fn until_start_page_says(staff: &Visitor, text: &str) {
-    eventually(text, async || {
-        staff
-            .get("/bot/admin")
-            .await
-            .text("#mailbox")
-            .contains(text)
-    })
-    .await;
+    staff.wait_for("/bot/admin", "#mailbox", text).await;
 }
 
 #[tokio::test]

@@ -221,14 +221,9 @@ async fn mail_is_sent_unasked_once_its_server_is_back() {
     app.claim_with(json!({"domain": "example.org", "email": "owner@example.org"}))
         .await;
     let staff = app.staff().await;
-    eventually("the start page names the mail", async || {
-        staff
-            .get("/bot/admin")
-            .await
-            .text("tbody")
-            .contains("owner@example.org")
-    })
-    .await;
+    staff
+        .wait_for("/bot/admin", "tbody", "owner@example.org")
+        .await;
     proxy.lead_to(&[app.smtp.address]);
     app.mail_about("example.org").await;
 }

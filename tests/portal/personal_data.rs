@@ -7,9 +7,8 @@ const MAIL: &str = "From: Owner@example.org\nSubject: Private matter\n\nAbout ze
 
 /// Answers the first conversation, and gives the reply's Message-ID.
 async fn answer(app: &App, staff: &Visitor) -> String {
-    let conversation = staff.get("/bot/admin/inbox/1").await;
     staff
-        .press(&conversation, "Send answer", &[("reply", "Noted")])
+        .submit("/bot/admin/inbox/1", "Send answer", &[("reply", "Noted")])
         .await;
     let reply = app.mail_about("Re: Private").await;
     reply.parsed().message_id().unwrap().to_owned()

@@ -1,4 +1,4 @@
-use botportal::portal::entries::workers;
+use botportal::portal::entries::{open_purges, workers};
 use serde_json::{Value, json};
 use sqlx::Connection;
 
@@ -197,7 +197,6 @@ async fn the_example_deletes_from_a_real_fts5_index() {
 
 #[tokio::test]
 async fn the_desk_sees_an_old_purge_open_again_for_a_new_indexer_or_an_uncovered_import() {
-    use botportal::portal::entries::{open_purges, workers};
     let app = App::start_with("feed.purge_grace = '0s'").await;
     let open = async || {
         open_purges::list(app.portal(), i64::MAX, 100)

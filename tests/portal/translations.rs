@@ -63,6 +63,21 @@ fn the_code_and_the_translations_name_the_same_keys() {
             assert!(english.contains_key(key), "no translation for {key}");
         }
     }
+    // These take their keys as arguments, after so many other texts.
+    for (call, others) in [
+        ("ui::columns(", 0),
+        ("ui::shown_once(", 0),
+        ("ui::select(", 1),
+        ("done(&page, ", 0),
+    ] {
+        assert!(code.contains(call), "{call}");
+        for rest in code.split(call).skip(1) {
+            let arguments = rest.split(')').next().unwrap();
+            for key in arguments.split('"').skip(1).step_by(2).skip(others) {
+                assert!(english.contains_key(key), "no translation for {key}");
+            }
+        }
+    }
     for key in english.keys() {
         let in_family = key
             .rsplit_once('-')

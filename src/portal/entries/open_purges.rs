@@ -62,7 +62,7 @@ pub async fn list(portal: &Portal, before: i64, count: i64) -> Result<Vec<Stored
 
 fn query(has_indexer: bool, condition: &str, count: i64) -> Query {
     let is_open = match has_indexer {
-true => "EXISTS (SELECT 1 FROM api_tokens WHERE role = 'indexer' AND revoked_at IS NULL AND NOT EXISTS (
+        true => "EXISTS (SELECT 1 FROM api_tokens WHERE role = 'indexer' AND revoked_at IS NULL AND NOT EXISTS (
                    SELECT 1 FROM purges WHERE entry_id = listed_entries.id AND indexer_id = api_tokens.id))",
         false => "NOT EXISTS (SELECT 1 FROM purges WHERE entry_id = listed_entries.id)",
     };

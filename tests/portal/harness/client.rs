@@ -11,6 +11,8 @@ use scraper::{ElementRef, Html, Selector};
 use serde_json::Value;
 use url::Url;
 
+use super::eventually;
+
 pub struct Visitor {
     client: Client,
     origin: Url,
@@ -90,6 +92,11 @@ impl Visitor {
     /// Opens a page and presses a button on it.
     pub async fn submit(&self, path: &str, button: &str, typed: &[(&str, &str)]) -> Page {
         self.press(&self.get(path).await, button, typed).await
+    }
+
+    /// Reloads a page until this part of it has the text.
+    pub async fn wait_for(&self, path: &str, css: &str, text: &str) {
+        eventually(text, async || self.get(path).await.text(css).contains(text)).await;
     }
 
     pub async fn is_signed_in(&self) -> bool {

@@ -64,10 +64,8 @@ pub struct Question {
     bot: Option<String>,
 }
 
-impl Question {
-    fn url<'a, T>(&'a self, parse: fn(&'a str) -> Result<T, NameError>) -> Result<T> {
-        parse(&self.url).map_err(|error| Error::invalid("url", error))
-    }
+fn invalid_url(error: NameError) -> Error {
+    Error::invalid("url", error)
 }
 
 #[derive(Serialize, utoipa::ToSchema)]
@@ -91,7 +89,8 @@ pub async fn gate<E: Engine, Admitted>(
     State(engine): State<E>,
     Query(question): Query<Question>,
 ) -> ApiResult<Json<Clearance>> {
-    let ((gate, _), url) = (engine.parts()?, question.url(parse_url)?);
+    let (gate, _) = engine.parts()?;
+    let url = parse_url(&question.url).map_err(invalid_url)?;
     let (_, bot) = gate.bot(question.bot.as_deref())?;
     let decision = match question.bot {
         Some(_) => gate.ask(&url, bot.name()).await?,
@@ -118,7 +117,7 @@ pub async fn check_one<E: Engine, Admitted>(
 ) -> ApiResult<Json<Status>> {
     let ((gate, mirror), bot) = (engine.parts()?, question.bot.as_deref());
     gate.bot(bot)?;
-    let url = question.url(LazyUrl::parse)?;
+    let url = LazyUrl::parse(&question.url).map_err(invalid_url)?;
     Ok(Json(mirror.consult(|list| list.status(&url, bot))?))
 }
 
