@@ -94,7 +94,6 @@ wish-targets = Hosts, Pfade oder Adressen
 wish-bots = Für welche Bots?
 wish-no-bot = Wähle mindestens einen Bot.
 wish-stray-field = Nur eine Pause hat „until“, und nur eine Drosselung hat „delay“.
-wish-target-count = Gib zwischen 1 und { $limit } Hosts, Pfade oder Adressen ein.
 wish-outside-domain = „{ $target }“ gehört nicht zu { $domain }.
 wish-outside-host = Eine Datei weist nur { $domain } nach, und „{ $target }“ geht darüber hinaus. Nutze dafür einen DNS-Eintrag.
 wish-too-many = Ein Link fasst höchstens { $limit } Aufträge. Fang in einem anderen Browser neu an oder schreib uns.

@@ -94,7 +94,6 @@ wish-targets = Hosts, paths or addresses
 wish-bots = For which bots?
 wish-no-bot = Choose at least one bot.
 wish-stray-field = Only a pause takes “until”, and only a slow-down takes “delay”.
-wish-target-count = Enter between 1 and { $limit } hosts, paths or addresses.
 wish-outside-domain = “{ $target }” does not belong to { $domain }.
 wish-outside-host = A file proves { $domain } alone, and “{ $target }” reaches beyond that. Use a DNS record for it.
 wish-too-many = One link holds at most { $limit } requests. Start again from the first form in another browser, or write to us.

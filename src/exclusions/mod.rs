@@ -10,6 +10,8 @@ mod set;
 mod status;
 mod store;
 mod target;
+#[cfg(feature = "portal")]
+pub mod typed;
 
 pub use entry::{Effect, EffectKind, Entry, MalformedEntry};
 pub use feed::{Change, Changes, Cursor, DuePurges, Head, Purge, Snapshot, Tally};

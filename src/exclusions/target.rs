@@ -59,6 +59,16 @@ impl Target {
         }
     }
 
+    /// One host, without its subdomains.
+    pub fn host(host: Host) -> Self {
+        Self {
+            scope: Scope::Host,
+            ..Self::domain(host)
+        }
+    }
+
+    /// Takes an address literally, so `*` is a character like any other.
+    ///
     /// Unless `scope` says otherwise, a name is a domain, a path a prefix, and a query one URL.
     pub fn parse(typed: &str, scope: Option<Scope>) -> Result<Self, TargetError> {
         let url = parse_url(typed)?;
@@ -103,7 +113,7 @@ impl Target {
     pub fn contains(&self, other: &Self) -> bool {
         let below = other.path().strip_prefix(self.path());
         match self.scope {
-            Scope::Domain => format!(".{}", other.host).ends_with(&format!(".{}", self.host)),
+            Scope::Domain => other.host.is_within(&self.host),
             _ if self.host != other.host || other.scope == Scope::Domain => false,
             Scope::Host => true,
             Scope::Prefix => {
@@ -111,6 +121,16 @@ impl Target {
             }
             Scope::Url => self == other,
         }
+    }
+
+    /// Whether any URL is covered by both.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.contains(other) || other.contains(self)
+    }
+
+    /// Whether its path holds a `*`, which whoever typed it probably took for a wildcard.
+    pub fn has_star(&self) -> bool {
+        self.path().contains('*')
     }
 
     pub fn path(&self) -> &str {

@@ -45,6 +45,17 @@ impl Host {
         idna::domain_to_unicode(&self.0).0
     }
 
+    /// Whether this is that name, or lies below it.
+    pub fn is_within(&self, domain: &Self) -> bool {
+        let below = self.0.strip_suffix(&domain.0);
+        below.is_some_and(|labels| labels.is_empty() || labels.ends_with('.'))
+    }
+
+    /// The name one label further down, such as `www.example.org`. None if that is no valid name.
+    pub fn child(&self, label: &str) -> Option<Self> {
+        format!("{label}.{self}").try_into().ok()
+    }
+
     /// This name without its first label.
     pub fn parent(&self) -> Option<Self> {
         let (_, parent) = self.0.split_once('.')?;

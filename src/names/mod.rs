@@ -4,6 +4,7 @@ mod escapes;
 mod host;
 mod lazy_url;
 mod network;
+mod reading;
 #[cfg(feature = "portal")]
 mod suffixes;
 mod web_url;
@@ -12,6 +13,9 @@ pub use escapes::{canonical_path, is_canonical, push_canonical};
 pub use host::{Host, host_of};
 pub use lazy_url::{LazyUrl, UrlParts};
 pub use network::{networks, parse_address, parse_network};
+pub use reading::trim_pasted;
+#[cfg(feature = "portal")]
+pub use reading::{readable, readable_path};
 pub use web_url::{MAX_URL_BYTES, has_scheme, parse_url, path_and_query};
 
 /// Why a text is not a usable URL or host name.

@@ -1,6 +1,6 @@
 use url::{Position, Url};
 
-use super::NameError;
+use super::{NameError, trim_pasted};
 
 pub const MAX_URL_BYTES: usize = 8 * 1024;
 
@@ -11,7 +11,7 @@ pub fn parse_url(typed: &str) -> Result<Url, NameError> {
     if typed.len() > MAX_URL_BYTES {
         return Err(NameError::TooLong);
     }
-    let typed = typed.trim();
+    let typed = trim_pasted(typed);
     if typed.is_empty() {
         return Err(NameError::Empty);
     }

@@ -15,6 +15,8 @@ mod robots_findings;
 mod robots_properties;
 #[cfg(feature = "portal")]
 mod suffixes;
+#[cfg(feature = "portal")]
+mod typed_targets;
 
 use botportal::{
     names::{parse_url, path_and_query},

@@ -1,8 +1,11 @@
 mod export;
 mod import;
 
+use std::io;
+
 use anyhow::bail;
 use jiff::Timestamp;
+use serde::Serialize;
 
 use super::Context;
 use crate::{
@@ -62,7 +65,7 @@ fn date(typed: &str) -> Result<Timestamp, String> {
 
 #[derive(clap::Args)]
 pub struct TargetArguments {
-    /// A name covers its subdomains, a path all below it, and a query that one URL
+    /// A name covers its subdomains, a path all below it, and a query that one URL. Commas part several
     target: String,
     /// domain, host, prefix or url, in place of what TARGET implies
     #[arg(long)]
@@ -73,9 +76,47 @@ pub struct TargetArguments {
 }
 
 impl TargetArguments {
-    fn parse(&self) -> anyhow::Result<Target> {
-        Target::parse(&self.target, self.scope)
-            .map_err(|error| anyhow::anyhow!("{}: {error}", self.target))
+    fn read(&self) -> anyhow::Result<Vec<Target>> {
+        Ok(entries::read_targets("target", &self.target, self.scope)?)
+    }
+
+    async fn lift(&self, context: &Context, portal: &Portal) -> anyhow::Result<()> {
+        // An entry may hold a literal `*`, and is then lifted by the text that `list` prints for it.
+        let mut literal = Target::parse(&self.target, self.scope)
+            .ok()
+            .filter(Target::has_star);
+        if let Some(target) = &literal
+            && !entries::is_listed(portal, target).await?
+        {
+            literal = None;
+        }
+        let (mut lifted, mut unknown) = (Vec::new(), Vec::new());
+        for target in literal.map_or_else(|| self.read(), |target| Ok(vec![target]))? {
+            let (count, others) =
+                entries::lift(portal, &Actor::Command, &target, &self.reason).await?;
+            for other in others {
+                eprintln!("{target} stays listed by its owner's entry {}", other.id);
+            }
+            match count {
+                0 => unknown.push(format!("the {} {target}", target.scope)),
+                _ => lifted.push((format!("lifted: {} {target}", target.scope), target)),
+            }
+        }
+        print_each(context, lifted)?;
+        if !unknown.is_empty() {
+            bail!("staff have no entry for {}", unknown.join(", "));
+        }
+        Ok(())
+    }
+}
+
+/// In JSON, one result stands alone and several form an array.
+fn print_each(context: &Context, results: Vec<(String, impl Serialize)>) -> io::Result<()> {
+    let (lines, values): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    match &values[..] {
+        [] => Ok(()),
+        [only] => context.output.print(only, lines),
+        _ => context.output.print(&values, lines),
     }
 }
 
@@ -84,18 +125,7 @@ impl Command {
         let (portal, output) = (&context.portal().await?, &context.output);
         match self {
             Self::Add(add) => add.run(context, portal).await?,
-            Self::Lift(arguments) => {
-                let target = arguments.parse()?;
-                let (lifted, others) =
-                    entries::lift(portal, &Actor::Command, &target, &arguments.reason).await?;
-                for other in others {
-                    eprintln!("{target} stays listed by its owner's entry {}", other.id);
-                }
-                if lifted == 0 {
-                    bail!("staff have no entry for the {} {target}", target.scope);
-                }
-                output.print(&target, [format!("lifted: {} {target}", target.scope)])?;
-            }
+            Self::Lift(arguments) => arguments.lift(context, portal).await?,
             Self::List => list(context, portal).await?,
             Self::Import(import) => import.run(context, portal).await?,
             Self::Imports => {
@@ -129,10 +159,10 @@ impl Command {
 impl Add {
     async fn run(self, context: &Context, portal: &Portal) -> anyhow::Result<()> {
         let effect = Effect::implied_by(self.until, self.delay);
-        let addition = Addition {
+        let addition = |target| Addition {
             entry: Entry {
-                target: self.target.parse()?,
-                bots: self.bot,
+                target,
+                bots: self.bot.clone(),
                 effect,
             },
             reason: &self.target.reason,
@@ -140,11 +170,13 @@ impl Add {
             purges_now: self.now,
             conversation: None,
         };
-        let (entry, is_new) = entries::add(portal, &Actor::Command, addition).await?;
-        let outcome = if is_new { "added" } else { "already listed" };
-        Ok(context
-            .output
-            .print(&entry, [format!("{outcome}: {entry}")])?)
+        let additions = self.target.read()?.into_iter().map(addition).collect();
+        let listed = entries::add_all(portal, &Actor::Command, additions).await?;
+        let results = listed.into_iter().map(|(entry, is_new)| {
+            let outcome = if is_new { "added" } else { "already listed" };
+            (format!("{outcome}: {entry}"), entry)
+        });
+        Ok(print_each(context, results.collect())?)
     }
 }
 

@@ -3,7 +3,13 @@
 use std::net::IpAddr;
 
 use super::SkipReason;
-use crate::exclusions::{Scope, Target};
+use crate::{
+    exclusions::{
+        Scope, Target,
+        typed::{Mistake, TargetReader, is_robots_line},
+    },
+    names::trim_pasted,
+};
 
 type Found = Result<Target, SkipReason>;
 
@@ -13,16 +19,23 @@ pub fn is_comment(line: &str) -> bool {
 }
 
 pub fn has_target(text: &str) -> bool {
-    targets(text, None).iter().any(Result::is_ok)
+    // A row that is skipped for its address must not pass for a heading, which nobody is told about.
+    let is_address = |found: &Found| match found {
+        Err(SkipReason::Pattern) => text.contains('.'),
+        found => matches!(found, Ok(_) | Err(SkipReason::Fragment)),
+    };
+    targets(text, None).iter().any(is_address)
 }
 
 /// `scope` applies to names without a path.
 pub fn targets(line: &str, scope: Option<Scope>) -> Vec<Found> {
-    let line = line.trim_matches(|letter: char| {
-        letter.is_whitespace() || "\u{FEFF}\u{200B}\u{1A}".contains(letter)
-    });
+    // Old DOS programs end a file with this character.
+    let line = trim_pasted(line.trim_end_matches('\u{1A}'));
     if line.is_empty() || is_comment(line) {
         return Vec::new();
+    }
+    if is_robots_line(line) {
+        return vec![Err(SkipReason::Pattern)];
     }
     if let Some(rule) = adblock_rule(line) {
         return vec![rule];
@@ -128,13 +141,20 @@ pub fn target(word: &str, scope: Option<Scope>) -> Found {
     } else {
         word.trim_end_matches('\'')
     };
-    let with_subdomains = word.strip_prefix("*.").or(word.strip_prefix('.'));
-    let mut target =
-        Target::parse(with_subdomains.unwrap_or(word), None).map_err(|_| SkipReason::NoAddress)?;
-    if target.path.is_none() && with_subdomains.is_none() && scope == Some(Scope::Host) {
+    // For a whole file, `host` and `domain` speak only of the names that have no path.
+    let reader = TargetReader {
+        scope: scope.filter(|scope| matches!(scope, Scope::Prefix | Scope::Url)),
+        site: None,
+    };
+    let reading = reader.one(word).map_err(|mistake| match mistake {
+        Mistake::Pattern => SkipReason::Pattern,
+        Mistake::Fragment => SkipReason::Fragment,
+        _ => SkipReason::NoAddress,
+    });
+    let mut target = reading?.target;
+    let names_subdomains = word.starts_with(['*', '.']);
+    if target.path.is_none() && !names_subdomains && scope == Some(Scope::Host) {
         target.scope = Scope::Host;
-    } else if scope == Some(Scope::Url) || scope == Some(Scope::Prefix) {
-        target = Target::parse(word, scope).map_err(|_| SkipReason::NoAddress)?;
     }
     if target.host.parent().is_none() && !target.host.is_ip_address() {
         Err(SkipReason::NoAddress)

@@ -44,6 +44,10 @@ pub enum SkipReason {
     TooLong,
     NotUtf8,
     PublicSuffix,
+    /// A wildcard or a line of robots.txt.
+    Pattern,
+    /// The part after `#` names the page.
+    Fragment,
     /// It hides an element, names a path or makes an exception.
     AdblockRule,
     /// A hosts file's own plumbing, such as `localhost`.

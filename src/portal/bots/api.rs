@@ -113,7 +113,7 @@ pub async fn check(
     State(web): State<Web>,
     Query(question): Query<AddressQuestion>,
 ) -> ApiResult<Json<AddressAnswer>> {
-    let address = parse_address(question.ip.trim())
+    let address = parse_address(crate::names::trim_pasted(&question.ip))
         .ok_or_else(|| Error::invalid("ip", Message::new("address-none")))?;
     let at = question
         .at

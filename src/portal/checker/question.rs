@@ -2,7 +2,7 @@ use url::Url;
 
 use crate::{
     crawler::RobotsFetch,
-    names::{has_scheme, parse_url},
+    names::{has_scheme, parse_url, trim_pasted},
     portal::platform::{Error, Result, i18n::Message, input},
     profile::{Conduct, Profile},
     robots::is_product_token,
@@ -42,7 +42,11 @@ impl Question {
     ) -> Result<Self> {
         let mut addresses: Vec<Address> = Vec::new();
         for typed in urls {
-            let address = address(typed.as_ref().trim(), addresses.last(), pasted.is_some());
+            let address = address(
+                trim_pasted(typed.as_ref()),
+                addresses.last(),
+                pasted.is_some(),
+            );
             addresses.push(address.map_err(|message| Error::invalid("url", message))?);
         }
         if addresses.is_empty() {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    exclusions::{Effect, Entry, Scope, Target, TargetError},
+    exclusions::{Effect, Entry, Scope, Target, typed::TargetReader},
     names::Host,
     portal::{
         entries,
@@ -15,8 +15,6 @@ use crate::{
         },
     },
 };
-
-pub const MAX_TARGETS: usize = 100;
 
 #[derive(
     Debug,
@@ -55,9 +53,9 @@ pub struct WishInput {
     pub bots: Option<Vec<String>>,
     pub until: Option<String>,
     pub delay: Option<u32>,
-    /// How many of the targets the form added under `www`. They do not count towards the limit.
+    /// Whether a bare path is meant under `www` too, as owners who use the form expect.
     #[serde(skip)]
-    pub twins: usize,
+    pub includes_www: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
@@ -104,38 +102,35 @@ impl WishInput {
         Ok(wish)
     }
 
-    fn parse_targets(&self, reach: &Target) -> Result<Vec<Target>, Message> {
-        let whole = [reach.host.to_string()];
+    pub fn parse_targets(&self, reach: &Target) -> Result<Vec<Target>, Message> {
         let typed = match (&self.targets, self.scope) {
-            (Some(typed), _) => typed.as_slice(),
-            (None, Some(Scope::Prefix | Scope::Url)) => &[],
-            (None, _) => &whole,
+            (Some(typed), _) => typed.join("\n"),
+            (None, Some(Scope::Prefix | Scope::Url)) => String::new(),
+            (None, _) => reach.host.to_string(),
         };
-        if !(1..=MAX_TARGETS).contains(&(typed.len() - self.twins)) {
-            return Err(Message::new("wish-target-count").with("limit", MAX_TARGETS));
-        }
+        let reader = TargetReader {
+            scope: self.scope,
+            site: Some(&reach.host),
+        };
+        let is_registered = reach.host.registered() == Some(reach.host.as_str());
+        let has_www = self.includes_www && reach.scope == Scope::Domain && is_registered;
+        let www = reach.host.child("www").filter(|_| has_www);
         let mut targets = Vec::new();
-        for typed in typed.iter().map(|typed| typed.trim()) {
-            let whole = if typed.starts_with('/') {
-                format!("{}{typed}", reach.host)
-            } else {
-                typed.to_owned()
-            };
-            let mut target = Target::parse(&whole, self.scope).map_err(|error| match error {
-                TargetError::Name(error) => input::url_error(error, typed),
-                other => other.into(),
-            })?;
-            if self.scope.is_none()
-                && target.scope == Scope::Domain
-                && (reach.scope == Scope::Host || typed.starts_with('/'))
-            {
-                target.scope = Scope::Host;
+        for (typed, reading) in input::targets(reader, &typed)? {
+            let mut target = reading.target;
+            if self.scope.is_none() && target.scope == Scope::Domain {
+                target.scope = reach.scope;
             }
             if !reach.contains(&target) {
                 return Err(Message::variant("wish-outside", reach.scope)
                     .with("target", input::shortened(typed, 60))
                     .with("domain", &reach.host));
             }
+            let twin = www.clone().filter(|_| reading.is_bare_path);
+            targets.extend(twin.map(|host| Target {
+                host,
+                ..target.clone()
+            }));
             targets.push(target);
         }
         targets.sort();

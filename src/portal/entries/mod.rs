@@ -18,9 +18,13 @@ use super::{
     auth::staff::Staff,
     platform::{Error, Portal, Result, audit::Actor, i18n::Message, input},
 };
-use crate::exclusions::{
-    Effect, Entry, Target,
-    export::{Export, Format},
+use crate::{
+    exclusions::{
+        Effect, Entry, Scope, Target,
+        export::{Export, Format},
+        typed::TargetReader,
+    },
+    names::readable_path,
 };
 
 pub const MAX_REASON_CHARACTERS: usize = 500;
@@ -65,11 +69,21 @@ pub fn known_bots(portal: &Portal, names: &[String]) -> Result<Vec<String>> {
     Ok(chosen)
 }
 
+/// The targets that staff typed into this field.
+pub fn read_targets(field: &'static str, typed: &str, scope: Option<Scope>) -> Result<Vec<Target>> {
+    let read = input::targets(TargetReader { scope, site: None }, typed);
+    let read = read.map_err(|message| Error::invalid(field, message))?;
+    Ok(read
+        .into_iter()
+        .map(|(_, reading)| reading.target)
+        .collect())
+}
+
 /// What a target covers, in words and with an example where the edge is not obvious.
 pub fn coverage(target: &Target) -> Message {
     Message::variant("covers", target.scope)
-        .with("host", target.host.to_unicode())
-        .with("path", target.path())
+        .with("host", &target.host)
+        .with("path", readable_path(target.path()))
 }
 
 pub fn check_effect(portal: &Portal, effect: Effect) -> Result<()> {
@@ -260,4 +274,15 @@ pub async fn standing(portal: &Portal, before: i64, count: i64) -> Result<Vec<St
 /// The entries that an owner's request made, lifted ones too.
 pub async fn of_request(portal: &Portal, request: i64) -> Result<Vec<StoredEntry>> {
     store::of_request(&portal.db, request).await
+}
+
+/// The newest standing entries with a `*` in their path, which matches only itself.
+pub async fn with_star(portal: &Portal, before: i64, count: i64) -> Result<Vec<StoredEntry>> {
+    store::with_star(&portal.db, before, count).await
+}
+
+/// Whether an entry stands for exactly this target.
+pub async fn is_listed(portal: &Portal, target: &Target) -> Result<bool> {
+    let standing = store::standing_on(&portal.db, &target.host).await?;
+    Ok(standing.iter().any(|stored| stored.entry.target == *target))
 }

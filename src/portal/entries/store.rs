@@ -106,11 +106,11 @@ pub async fn hasten_purge(tx: &mut Tx, id: i64, to: Timestamp) -> Result<()> {
     Ok(())
 }
 
-pub async fn standing_on(tx: &mut Tx, host: &Host) -> Result<Vec<StoredEntry>> {
+pub async fn standing_on(on: impl Into<On<'_>>, host: &Host) -> Result<Vec<StoredEntry>> {
     let entries = sql(
         "SELECT * FROM listed_entries WHERE reversed_host = $1 AND lifted_at IS NULL ORDER BY id",
     );
-    Ok(entries.bind(host.reversed()).all(tx).await?)
+    Ok(entries.bind(host.reversed()).all(on).await?)
 }
 
 /// The entries on this name and below it, and those on the names above. `condition` is SQL on a row.
@@ -142,6 +142,15 @@ pub async fn around(
 pub async fn standing(db: &Db, before: i64, count: i64) -> Result<Vec<StoredEntry>> {
     let entries = sql(
         "SELECT * FROM listed_entries WHERE id < $1 AND lifted_at IS NULL ORDER BY id DESC LIMIT $2",
+    );
+    Ok(entries.bind(before).bind(count).all(db).await?)
+}
+
+pub async fn with_star(db: &Db, before: i64, count: i64) -> Result<Vec<StoredEntry>> {
+    // A star between spaces stands for all bots. The index `entries_with_star` has the same condition.
+    let entries = sql(
+        "SELECT * FROM listed_entries WHERE replace(line, ' * ', ' ') LIKE '%*%'
+                         AND id + 0 < $1 AND lifted_at IS NULL ORDER BY id DESC LIMIT $2",
     );
     Ok(entries.bind(before).bind(count).all(db).await?)
 }

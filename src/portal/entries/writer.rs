@@ -55,7 +55,7 @@ impl<'a> Writer<'a> {
     }
 
     pub async fn standing_on(&mut self, host: &Host) -> Result<Vec<StoredEntry>> {
-        store::standing_on(self.tx, host).await
+        store::standing_on(&mut *self.tx, host).await
     }
 
     /// Those on this name, below it and above it.

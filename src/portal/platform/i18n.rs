@@ -249,6 +249,13 @@ impl<T: IntoArgument + ?Sized> IntoArgument for &T {
     }
 }
 
+/// Messages are for people, who know a name by its own letters.
+impl IntoArgument for crate::names::Host {
+    fn to_argument(&self) -> Argument {
+        Argument::Text(self.to_unicode())
+    }
+}
+
 macro_rules! arguments {
     (text: $($text:ty),*; numbers: $($number:ty),*) => {
         $(impl IntoArgument for $text {
@@ -264,7 +271,7 @@ macro_rules! arguments {
     };
 }
 
-arguments!(text: str, String, url::Url, crate::names::Host; numbers: u16, u32, u64, i64, usize);
+arguments!(text: str, String, url::Url; numbers: u16, u32, u64, i64, usize);
 
 #[cfg(test)]
 mod tests {

@@ -4,11 +4,16 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use lettre::Address;
 
 use super::i18n::Message;
-use crate::{exclusions::TargetError, names::NameError};
+use crate::{
+    exclusions::typed::{Mistake, Reading, TargetReader},
+    names::{NameError, trim_pasted},
+};
+
+pub const MAX_TARGETS: usize = 100;
 
 /// Accepts an address as it is copied from a mail program, and spells its domain in ASCII.
 pub fn email(typed: &str) -> Result<Address, Message> {
-    let typed = typed.trim();
+    let typed = trim_pasted(typed);
     if typed.is_empty() {
         return Err(Message::new("input-email-empty"));
     }
@@ -31,7 +36,7 @@ pub fn email(typed: &str) -> Result<Address, Message> {
 ///
 /// Dates with slashes are refused, since 01/02 means different days to different people.
 pub fn date(typed: &str) -> Result<Timestamp, Message> {
-    let typed = typed.trim();
+    let typed = trim_pasted(typed);
     let day = |format: &str| {
         let day = Date::strptime(format, typed)
             .ok()
@@ -44,17 +49,37 @@ pub fn date(typed: &str) -> Result<Timestamp, Message> {
     parsed.ok_or(Message::new("input-date"))
 }
 
+/// Reads a list of targets, each with the text that it was read from.
+pub fn targets<'a>(
+    reader: TargetReader<'_>,
+    typed: &'a str,
+) -> Result<Vec<(&'a str, Reading)>, Message> {
+    let explain = |typed, mistake: Mistake| {
+        Message::variant("target", mistake).with("typed", shortened(typed, 60))
+    };
+    let read = reader.list(typed).take(MAX_TARGETS + 1);
+    let read: Vec<_> = read
+        .map(|(typed, reading)| Ok((typed, reading.map_err(|why| explain(typed, why))?)))
+        .collect::<Result<_, Message>>()?;
+    match read.len() {
+        1..=MAX_TARGETS => Ok(read),
+        _ => Err(Message::new("targets-count").with("limit", MAX_TARGETS)),
+    }
+}
+
 /// Parses a field unless it was left empty.
 pub fn optional<T, E>(
     typed: &str,
     parse: impl FnOnce(&str) -> Result<T, E>,
 ) -> Result<Option<T>, E> {
-    (!typed.trim().is_empty()).then(|| parse(typed)).transpose()
+    (!trim_pasted(typed).is_empty())
+        .then(|| parse(typed))
+        .transpose()
 }
 
 /// Text of several lines that must not be empty.
 pub fn text(typed: &str, most_characters: usize) -> Result<String, Message> {
-    let text = within(typed.trim().replace("\r\n", "\n"), most_characters)?;
+    let text = within(trim_pasted(typed).replace("\r\n", "\n"), most_characters)?;
     if text.is_empty() {
         return Err(Message::new("input-text-empty"));
     }
@@ -63,7 +88,7 @@ pub fn text(typed: &str, most_characters: usize) -> Result<String, Message> {
 
 /// Text on one line, safe for a mail header or a terminal.
 pub fn line(typed: &str, most_characters: usize) -> Result<String, Message> {
-    within(one_line(typed), most_characters)
+    within(one_line(trim_pasted(typed)), most_characters)
 }
 
 pub fn one_line(text: &str) -> String {
@@ -96,15 +121,6 @@ pub fn url_error(error: NameError, typed: &str) -> Message {
 impl From<NameError> for Message {
     fn from(error: NameError) -> Self {
         Self::variant("name-error", error)
-    }
-}
-
-impl From<TargetError> for Message {
-    fn from(error: TargetError) -> Self {
-        match error {
-            TargetError::Name(error) => error.into(),
-            TargetError::QueryInPrefix => Self::new("input-query-in-prefix"),
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{
     exclusions::{Scope, Target},
     portal::{
-        claims::wish::{Kind, MAX_TARGETS, WishInput},
+        claims::wish::{Kind, WishInput},
         web::Fields,
     },
 };
@@ -53,35 +53,10 @@ impl WishForm {
             Scope::Prefix if self.targets.contains('?') => None,
             scope => Some(scope),
         };
-        let has_www =
-            reach.scope == Scope::Domain && reach.host.registered() == Some(reach.host.as_str());
-        let (mut targets, mut typed) = (Vec::new(), 0);
-        for line in self
-            .targets
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
-            .take(MAX_TARGETS + 1)
-        {
-            let is_path = !crate::names::has_scheme(line)
-                && !line
-                    .split('/')
-                    .next()
-                    .is_some_and(|first| first.contains('.'));
-            let path = is_path.then(|| format!("/{}", line.trim_start_matches('/')));
-            // Owners think of both as one site, and the preview names each.
-            targets.extend(
-                path.as_ref()
-                    .filter(|path| has_www && *path != "/")
-                    .map(|path| format!("www.{}{path}", reach.host)),
-            );
-            targets.push(path.unwrap_or_else(|| line.to_owned()));
-            typed += 1;
-        }
         WishInput {
-            twins: targets.len() - typed,
+            includes_www: true,
             kind: self.kind,
-            targets: (!targets.is_empty()).then_some(targets),
+            targets: (!self.targets.trim().is_empty()).then(|| vec![self.targets.clone()]),
             scope,
             bots: self.bots.clone(),
             until: (self.kind == Kind::Pause).then(|| self.until.clone()),

@@ -6,7 +6,7 @@ use axum::{
 use strum::VariantArray;
 
 use crate::{
-    exclusions::{Effect, Entry, Scope, Target, export::Format},
+    exclusions::{Effect, Entry, Scope, export::Format},
     names::Host,
     portal::{
         entries::{self, Addition, StoredEntry, history, purges::Evidence, store},
@@ -69,9 +69,9 @@ pub async fn list(
     list_page(&page, &FormState::default(), &fields, paging).await
 }
 
-fn addition(fields: &Fields) -> Result<Addition<'_>> {
-    let target = Target::parse(fields.get("target"), fields.get("scope").parse().ok());
-    let target = target.map_err(|error| Error::invalid("target", error))?;
+fn additions(fields: &Fields) -> Result<Vec<Addition<'_>>> {
+    let scope = fields.get("scope").parse().ok();
+    let targets = entries::read_targets("target", fields.get("target"), scope)?;
     let effect = match fields.get("kind") {
         "pause" => Effect::Paused {
             until: input::date(fields.get("until"))
@@ -86,16 +86,17 @@ fn addition(fields: &Fields) -> Result<Addition<'_>> {
     if bots.is_empty() {
         return Err(Error::invalid("bot", Message::new("wish-no-bot")));
     }
-    Ok(Addition {
+    let addition = |target| Addition {
         reason: fields.get("reason"),
         is_suffix_meant: fields.has("force"),
         purges_now: fields.has("now"),
         ..Addition::of(Entry {
             target,
-            bots,
+            bots: bots.clone(),
             effect,
         })
-    })
+    };
+    Ok(targets.into_iter().map(addition).collect())
 }
 
 pub async fn add(
@@ -103,8 +104,9 @@ pub async fn add(
     Query(paging): Query<Paging>,
     fields: Fields,
 ) -> Result<Response> {
-    match async { entries::add(&page.web, &staff.actor(), addition(&fields)?).await }.await {
-        Ok((entry, _)) => {
+    match async { entries::add_all(&page.web, &staff.actor(), additions(&fields)?).await }.await {
+        Ok(added) => {
+            let (entry, _) = &added[0];
             entries::feed::catch_up(&page.web).await;
             Ok(
                 Redirect::to(&page.with_parameter("search", entry.target.host.as_str()))

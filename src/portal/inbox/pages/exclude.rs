@@ -15,14 +15,12 @@ use crate::{
         entries::{self, Addition},
         inbox::{self, Conversation, drafts, mentions::is_from},
         platform::{
-            Error, Result,
+            Result,
             i18n::{Language, Message},
         },
         web::{Desk, Fields, FormState, Frame},
     },
 };
-
-const MAX_TARGETS: usize = 100;
 
 #[derive(Template)]
 #[template(path = "inbox/exclude.html")]
@@ -52,17 +50,10 @@ impl ExcludePage<'_> {
 }
 
 fn targets(typed: &str, is_single_pages: bool) -> Result<Vec<Target>> {
-    let parse = |typed| {
-        Target::parse(typed, is_single_pages.then_some(Scope::Url))
-            .map_err(|error| Error::invalid("targets", error))
-    };
-    if typed.split_whitespace().count() > MAX_TARGETS {
-        return Err(Error::invalid(
-            "targets",
-            Message::new("wish-target-count").with("limit", MAX_TARGETS),
-        ));
+    match typed.is_empty() {
+        true => Ok(Vec::new()),
+        false => entries::read_targets("targets", typed, is_single_pages.then_some(Scope::Url)),
     }
-    typed.split_whitespace().map(parse).collect()
 }
 
 pub async fn exclude(
