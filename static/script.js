@@ -88,21 +88,26 @@ async function followLiveState() {
 }
 
 /**
- * Carries what was typed over to the same form in another language.
+ * Once something is typed or chosen, the language switch sends that form, so that the portal keeps every answer.
  * @returns {void}
  */
-function keepInputAcrossLanguages() {
-  const key = "typed";
-  /** @type {NodeListOf<HTMLInputElement | HTMLTextAreaElement>} */
-  const fields = document.querySelectorAll("input[type=text][id], textarea[id]");
-  /** @type {Record<string, string>} */
-  const typed = JSON.parse(sessionStorage.getItem(key) ?? "{}");
-  sessionStorage.removeItem(key);
-  for (const field of fields) field.value = typed[field.id] ?? field.value;
-  document.querySelector(".languages")?.addEventListener("click", () => {
-    const values = [...fields].map((field) => [field.id, field.value]);
-    sessionStorage.setItem(key, JSON.stringify(Object.fromEntries(values)));
+function keepAnswersAcrossLanguages() {
+  /** @type {HTMLFormElement | null} */
+  let edited = null;
+  document.addEventListener("input", (event) => {
+    edited = event.target instanceof Element ? event.target.closest("form[method=post]") : null;
   });
+  for (const link of document.querySelectorAll(".languages a")) {
+    link.addEventListener("click", (event) => {
+      if (!edited) return;
+      event.preventDefault();
+      const switcher = Object.assign(document.createElement("button"), { name: "switch_language", hidden: true });
+      switcher.value = link.getAttribute("hreflang") ?? "";
+      switcher.formNoValidate = true;
+      edited.append(switcher);
+      edited.requestSubmit(switcher);
+    });
+  }
 }
 
 addCopyButtons();
@@ -110,4 +115,4 @@ addPrintButton();
 carryFieldsIntoLinks();
 submitOnEnter();
 void followLiveState();
-keepInputAcrossLanguages();
+keepAnswersAcrossLanguages();

@@ -8,7 +8,6 @@ remove-domain = Deine Domain
     .hint = Zum Beispiel example.org.
 remove-email = Deine E-Mail-Adresse (freiwillig)
     .hint = Wir schicken dir den Link zu deinem Auftrag und sagen Bescheid, wenn er erledigt ist.
-remove-www = Meinst du die ganze Domain?
 remove-www-whole = Ja, { $domain } mit allen Subdomains
 remove-www-only = Nein, nur { $domain }
 remove-button = DNS-Eintrag anzeigen
@@ -21,6 +20,8 @@ claim-domain-address = Eine IP-Adresse lässt sich nicht per DNS nachweisen. Gib
 
 ## The private page
 claim-pending-title = Zeig, dass { $domain } dir gehört
+record-title = Veröffentliche diesen DNS-Eintrag
+file-title = Veröffentliche diese Datei
 claim-pending-lead = Leg diesen Eintrag dort an, wo du das DNS der Domain verwaltest, meist bei deinem Hoster oder Domain-Anbieter.
 record-type = Typ
 record-short-name = Name
@@ -49,14 +50,18 @@ proof-found = Wir haben den Eintrag gefunden.
 proof-not_yet = Der Eintrag ist noch nicht da. Falls du ihn gerade angelegt hast, gib deinem Anbieter ein paar Minuten.
 proof-name_doubled = Im Namen des Eintrags steht die Domain doppelt, weil dein Anbieter sie selbst anhängt. Ändere den Namen in { $short }.
 proof-on_domain_itself = Der Wert stimmt, aber der Eintrag liegt direkt auf { $domain }. Ändere seinen Namen in { $short }.
+proof-no_underscore = Der Wert stimmt, aber am Anfang des Namens fehlt der Unterstrich. Ändere den Namen in { $short }.
+proof-under_www = Der Wert stimmt, aber der Eintrag liegt unter www. Ändere seinen Namen in { $short }.
+proof-code_cut = Der Eintrag ist da, aber sein Code ist abgeschnitten. Kopiere den ganzen Wert noch einmal.
+proof-name_as_value = Der Eintrag ist da, aber als Wert steht darin sein Name. Der Wert muss der Text sein, der mit token= beginnt.
 proof-other_code = Der Eintrag ist da, aber mit einem anderen Code, vielleicht aus einem früheren Auftrag. Leg einen Eintrag mit dem Wert oben an.
 proof-alias = Der Eintrag ist noch nicht da. Für diesen Namen antwortet ein Alias (CNAME), oft ein Wildcard-Eintrag. Leg den TXT-Eintrag unter genau diesem Namen an und lösche einen gleichnamigen CNAME. Hast du den Alias mit Absicht gesetzt, leg den Eintrag stattdessen an seinem Ziel an.
 proof-servers_disagree = Manche deiner Nameserver kennen den Eintrag, andere noch nicht. Das gibt sich meist in wenigen Minuten. Falls nicht, wende dich an deinen DNS-Anbieter.
 proof-resolver_lags = Deine Nameserver kennen den Eintrag. Unser Resolver erinnert sich noch an eine ältere Antwort, die von selbst verfällt. Du musst nichts weiter tun.
-proof-no_such_domain = Das DNS kennt { $zone } nicht. Prüfe die Schreibweise und fang neu an, falls sie falsch ist.
+proof-no_such_domain = Das DNS kennt { $registered } nicht. Prüfe die Schreibweise und fang neu an, falls sie falsch ist.
 proof-server_failure = Die Nameserver der Domain haben mit einem Fehler oder gar nicht geantwortet. Wir versuchen es weiter. Bleibt es dabei, lass sie von deinem DNS-Anbieter prüfen, auch DNSSEC.
 proof-file_missing = Die Datei ist noch nicht da: Die Website antwortet mit „nicht gefunden“.
-proof-file_redirects = Die Adresse leitet weiter, die Datei muss aber von { $domain } selbst kommen. Läuft deine Website unter einem anderen Namen, etwa mit www, fang mit diesem Namen neu an.
+proof-file_redirects = Die Adresse leitet weiter, die Datei muss aber von { $domain } selbst kommen. Liefere sie dort ohne Weiterleitung aus oder nutze einen DNS-Eintrag.
 proof-file_differs = Die Adresse antwortet, aber nicht mit dem Code. In der Datei darf nur der Code stehen.
 proof-file_refused = Die Website lehnt die Anfrage ab oder meldet einen Fehler. Nimm diese Adresse von deiner Firewall oder deinem Passwortschutz aus.
 proof-site_unreachable = Wir erreichen { $domain } weder per HTTPS noch per HTTP. Prüfe, ob die Website online und öffentlich ist.
@@ -69,7 +74,7 @@ remove-covers = { $index ->
         [yes] Wenn du nichts anderes wählst, besucht { $operator } die Domain und alle Subdomains nie wieder und löscht ihre Seiten aus dem Index.
        *[no] Wenn du nichts anderes wählst, besucht { $operator } die Domain und alle Subdomains nie wieder. Einen Suchindex gibt es nicht.
     }
-remove-more = Nur ein Teil, nur manche Bots, eine Pause oder rückgängig
+remove-more = Etwas anderes: nur ein Teil, nur manche Bots, eine Pause oder rückgängig
 remembered-title = Deine Aufträge in diesem Browser
 no-dns-file-later = Auf der nächsten Seite kannst du stattdessen eine Datei auf deiner Website nutzen. Beides geht nicht?
 
@@ -84,13 +89,33 @@ choice-slow = Langsamer crawlen
 choice-lift = Frühere Aufträge aufheben
 wish-until = Besuche dürfen wieder beginnen am
 wish-delay = Sekunden zwischen zwei Anfragen
-wish-where = Für welche Seiten?
-choice-everything = Für alle
 choice-host = Einen Host, ohne Subdomains
-choice-paths = Einzelne Pfade und alles darunter
-choice-urls = Einzelne Adressen
-wish-targets = Hosts, Pfade oder Adressen
-    .hint = Eine Angabe pro Zeile, etwa /shop oder blog.example.org/2024.
+choice-domain = Für alle
+choice-prefix = Einzelne Pfade und alles darunter
+choice-url = Einzelne Adressen
+question-extent = Meinst du diese Seite oder die ganze Website?
+extent-page = Nur diese Seite: { $page }
+extent-folder = Diese Seite und alles darunter
+extent-site = Die ganze Website { $domain }
+question-www = Meinst du die ganze Domain?
+question-kind = Was soll passieren?
+question-until = Ab wann sind Besuche wieder erlaubt?
+    .hint = Die Pause endet mit dem Beginn dieses Tages (UTC).
+question-delay = Wie viele Sekunden sollen zwischen zwei Anfragen liegen?
+    .hint = Zum Beispiel 30.
+question-scope = Für welche Seiten?
+question-targets = Welche Pfade?
+    .hint = Einer pro Zeile, etwa /shop oder blog.{ $domain }/2024. Muster mit * gehören in deine robots.txt.
+question-hosts = Welche Hosts?
+    .hint = Einer pro Zeile, etwa shop.{ $domain }.
+question-addresses = Welche Adressen?
+    .hint = Eine pro Zeile, etwa /team.html oder https://{ $domain }/seite?id=7.
+question-bots = Für welche Bots?
+question-waiting = Was soll mit deinem früheren Auftrag passieren?
+    .hint = Er wartet noch auf seinen Nachweis.
+waiting-replace = Durch den neuen ersetzen
+waiting-add = Behalten und den neuen hinzufügen
+request-choose = Wähle eine der Antworten.
 wish-bots = Für welche Bots?
 wish-no-bot = Wähle mindestens einen Bot.
 wish-stray-field = Nur eine Pause hat „until“, und nur eine Drosselung hat „delay“.
@@ -114,13 +139,32 @@ wish-slow = { $bots } { $count ->
        *[other] warten
     } mindestens { $delay } zwischen zwei Anfragen. Das gilt für:
 wish-lift = Ausschlüsse, Pausen und Drosselungen, die Inhaber für { $bots } veranlasst haben, enden. Besuche sind dann wieder möglich. Das gilt für:
+wish-shared-name = Dieser Auftrag gilt nicht für { $bots }. { $count ->
+        [one] Dieser Bot sendet
+       *[other] Diese Bots senden
+    } den User-Agent „{ $agent }“, der Name kann also weiter in deinem Log stehen.
+wish-replace-needed = Das würde deinen Ausschluss beenden, es gäbe also wieder Besuche. Bestätige, dass es den Ausschluss ersetzen soll.
 request-title = Neuer Auftrag für { $domain }
 request-continue = Weiter
 preview-title = Prüfe deinen Auftrag
-preview-proof = Für jeden Auftrag muss dein Nachweis vorhanden sein. Fehlt er oder ist sein Code älter als 30 Tage, zeigt dir die nächste Seite, was du veröffentlichen musst.
+preview-change-kind = Wirkung ändern
+preview-change-place = Seiten ändern
+preview-change-bots = Bots ändern
+preview-change-start = Domain oder E-Mail-Adresse ändern
+preview-deletes = { $operator } löscht jede Seite, für die das gilt, endgültig aus dem Index. Hebst du den Auftrag später auf, dürfen die Bots wiederkommen, zurückgeholt wird aber nichts.
+preview-deletes-nothing = Gelöscht wird nichts, denn aus diesen Besuchen entsteht kein Index.
+preview-covers = Das gilt zum Beispiel für
+preview-leaves = Das gilt zum Beispiel nicht für
+preview-ending = Diese Einträge enden damit
+preview-remaining = Diese Einträge gelten weiter
+preview-cancels = Dieser frühere Auftrag wird zurückgezogen
+preview-keeps = Dieser frühere Auftrag wird auch ausgeführt
+preview-next = So geht es weiter
+preview-first-proof = Die nächste Seite zeigt dir einen DNS-Eintrag zum Veröffentlichen. Sobald wir ihn finden, führen wir deinen Auftrag aus.
+preview-email = Deinen privaten Link schicken wir an { $email }.
+preview-replace = Meinen Ausschluss ersetzen. Mir ist klar, dass die Bots dann wiederkommen dürfen.
+preview-proof = Ist dein Nachweis noch vorhanden, wirkt der Auftrag sofort. Fehlt er oder ist sein Code älter als 30 Tage, zeigt dir die nächste Seite, was du veröffentlichen musst.
 preview-confirm = Bestätigen
-preview-change = Ändern
-preview-earlier = Frühere Aufträge ansehen
 
 ## More on the private page
 claim-again = Für deinen neuen Auftrag brauchen wir den Nachweis erneut.
@@ -131,17 +175,34 @@ file-address = Adresse
 file-content = Inhalt
 file-verify = Jetzt nach der Datei suchen
 file-switch = Stattdessen eine Datei auf der Website nutzen
-file-switch-hint = Dein Auftrag gilt dann nur für { $domain }, ohne Subdomains.
+file-switch-hint = Eine Datei weist nur einen Host nach. Du siehst vorher, was dann von deinem Auftrag bleibt, und kannst zurückwechseln.
 file-trouble = Du kannst keine Datei hochladen?
 file-switch-back = Stattdessen einen DNS-Eintrag nutzen
-file-too-narrow = Eine Datei weist nur { $domain } nach, dein Auftrag betrifft aber andere Hosts. Fang mit dem gemeinten Host neu an.
-claim-title = Deine Aufträge für { $domain }
+file-too-narrow = Eine Datei auf { $domain } würde nichts von dem nachweisen, was du beauftragt hast. Nutze den DNS-Eintrag oder ändere deinen Auftrag.
+file-narrows = Du hast mehr beauftragt. Eine Datei weist aber nur { $domain } nach, deshalb führen wir nur diesen Teil aus, wenn wir sie finden. Mit dem DNS-Eintrag gilt dein ganzer Auftrag.
+file-www-text = Läuft deine Website unter { $domain }? Dann kann dieselbe Datei diesen Host nachweisen, und dein Auftrag gilt nur für ihn.
+file-www = Stattdessen { $domain } nachweisen
+request-narrowed = Du hattest mehr beauftragt, deine Datei hat aber nur { $host } nachgewiesen. Für den Rest von { $domain } brauchst du einen DNS-Eintrag.
+claim-title = Der aktuelle Stand für { $domain }
+claim-host-done-title = Nur { $domain } steht auf unserer Ausschlussliste, ohne weitere Hosts
+claim-nothing-title = Auf { $domain } ist nichts ausgeschlossen
+claim-expired-title = Dein Auftrag für { $domain } ist verfallen
+claim-expired-text = Wir haben den Nachweis nicht innerhalb von 14 Tagen gefunden und deshalb nichts ausgeführt. Dieser Link funktioniert danach noch 30 Tage.
+claim-start-again = Neu anfangen
+claim-prove-again = Domain erneut nachweisen
+claim-retired = Am { $date } hat jemand anderes diese Domain nachgewiesen und deinen Code stillgelegt. Dein alter Nachweis zählt nicht mehr, für einen neuen Auftrag brauchst du einen neuen.
+claim-link-exchanged = Dieser Link ist neu: Der aus der E-Mail ist mit der Adresse erloschen.
 claim-held-title = Wir prüfen deinen Auftrag für { $domain }
 claim-request-done-title = Dein Auftrag für { $domain } gilt
 claim-record-not-needed = Den Eintrag oder die Datei darfst du jetzt löschen. Dadurch wird nichts aufgehoben. Du brauchst den Nachweis erst für einen neuen Auftrag wieder.
 claim-new-request = Ändern oder aufheben
 claim-print = Beleg drucken
 cancel-request = Auftrag zurückziehen
+request-change = Ändern oder ergänzen
+cancel-title = Auftrag für { $domain } zurückziehen?
+cancel-text = Er ist hier der einzige, deshalb löschen wir auch deinen privaten Link und deine Adresse. Der Code gilt dann nicht mehr, auch wenn du ihn schon veröffentlicht hast.
+cancel-confirm = Ja, zurückziehen und löschen
+cancel-keep = Nein, behalten
 request-pending = Sobald wir den Nachweis finden
 request-held = Wartet auf unser Team
     .note = Wir haben deinen Nachweis gefunden. Unter diesem Namen liegen Websites anderer Leute, deshalb sieht sich zuerst ein Mensch den Auftrag an.
@@ -150,23 +211,38 @@ request-refused = Abgelehnt
     .note = Wir haben das nicht ausgeführt, weil es Websites anderer Leute beträfe.
 request-cancelled = Zurückgezogen
 request-expired = Verfallen
-    .note = Wir haben den Nachweis nicht innerhalb von 14 Tagen gefunden.
+    .note = Wir haben den Nachweis nicht innerhalb von 14 Tagen gefunden und diesen Auftrag deshalb nicht ausgeführt.
 timeline-lift = { $count ->
         [0] Es gab nichts, was dieser Auftrag aufheben konnte
         [one] 1 Eintrag aufgehoben
        *[other] { $count } Einträge aufgehoben
     }
 timeline-lifted = Inzwischen aufgehoben
-timeline-partly-lifted = Inzwischen teilweise aufgehoben
+timeline-partly-lifted = Inzwischen teilweise aufgehoben oder ersetzt
+timeline-replaced = Durch einen späteren Auftrag ersetzt
+timeline-deletion-dropped = Nicht bestätigt, bevor dieser Auftrag endete.
+history-title = Deine Aufträge und ihre Belege
+receipt-asked-for = Der Auftrag lautete:
+receipt-ended = Beendet am { $date }
+receipt-lifted = Aufgehoben am { $date }
+receipt-replaced = Ersetzt am { $date }
 still-applies-operator = Ein Eintrag unseres Teams gilt weiter. Nur das Team kann ihn aufheben, schreib uns also.
 still-applies-wider = Ein Inhaber-Eintrag, der mehr Seiten oder Bots umfasst als dieser Auftrag, gilt weiter. Heb ihn als Ganzes auf oder frag den Inhaber der übergeordneten Domain.
 still-applies-needs_dns = Ein per DNS nachgewiesener Eintrag gilt weiter. Aufheben lässt er sich nur mit einem DNS-Eintrag.
+still-applies-stricter = Ein Inhaber-Eintrag, der mehr verlangt, gilt für einige oder alle dieser Seiten weiter. Wo sich Einträge überschneiden, zählt der strengste.
 email-confirm-text = Sollen wir { $email } zu dieser Domain auf dem Laufenden halten?
 email-confirm = Adresse bestätigen
 email-confirmed = Bestätigt.
 email-unconfirmed = Nicht bestätigt. Für weitere E-Mails nutze den Knopf hinter dem Link, den wir dir geschickt haben.
+email-bounced = Unsere E-Mail an { $email } ließ sich nicht zustellen.
+email-correct = Adresse ändern
+email-add = E-Mail-Adresse angeben
+email-new = E-Mail-Adresse
+    .hint = Dorthin schicken wir einen Link. Links an eine andere Adresse funktionieren dann nicht mehr.
+email-save = Speichern und Link senden
 data-title = Deine Daten
 erase-email = Meine Adresse löschen
+erase-email-hint = Die Links, die wir dorthin geschickt haben, funktionieren dann nicht mehr.
 erase-title = Diese Seite löschen
 erase-text = Das löscht deine Adresse, deine Links und diesen Beleg und zieht offene Aufträge zurück. Was ausgeschlossen ist, bleibt ausgeschlossen.
 erase-button = Endgültig löschen
@@ -182,3 +258,27 @@ claims-approve = Freigeben
 claims-refuse = Ablehnen
 claims-waiting = Wartet auf Nachweis
 claims-proved = Nachgewiesen
+
+## What applies now
+now-title = Was jetzt gilt
+now-lead = Das ist die Vorgabe an unsere Bots für { $site }.
+now-may-visit = Darf besuchen, soweit deine robots.txt es erlaubt
+now-removed = Keine Besuche
+now-paused = Keine Besuche bis zum { $until }
+now-slowed = Mindestens { $delay } zwischen zwei Anfragen
+now-except = { $effect }. Für manche Teile verlangt ein Eintrag unten mehr.
+now-entries = Einträge auf unserer Liste
+now-entry = { $effect }, für { $bots }
+now-all-bots = alle Bots
+now-yours = Von dir beauftragt.
+now-another-proof = Mit einem anderen Nachweis beauftragt.
+now-staff = Von unserem Team eingetragen.
+now-outdone = Er wirkt derzeit nicht, weil ein strengerer Eintrag gilt.
+now-too-many = Für Teile der Website gibt es mehr Einträge, als diese Seite zeigt.
+now-needs-proof = Einträge anderer für Teile der Website siehst du nur mit einem aktuellen Nachweis.
+others-text = Als wir deinen Nachweis fanden, { $count ->
+        [one] stand in deinem DNS auch der Eintrag eines anderen Auftrags. Wer dessen Link hat,
+       *[other] standen in deinem DNS auch { $count } Einträge anderer Aufträge. Wer einen ihrer Links hat,
+    } kann Seiten entfernen lassen oder deine Einträge aufheben. Ist das ein früherer Inhaber oder eine frühere Agentur, leg die alten Codes still. An der Ausschlussliste ändert das nichts.
+others-retire = Andere Codes stilllegen
+others-need-proof = Dafür muss dein eigener Eintrag vorhanden sein, mit einem Code aus den letzten 30 Tagen. Weise die Domain erneut nach oder lösche die anderen Einträge aus deinem DNS.

@@ -51,6 +51,8 @@ error-internal = Bei uns ist etwas schiefgegangen. Versuch es gleich noch einmal
 error-too-large = Deine Eingabe ist zu groß für dieses Formular. Geh zurück und kürze sie: Eine robots.txt darf 2 MiB haben, ein Log 10.000 Zeilen, eine Nachricht 20.000 Zeichen und eine Adresse 8 KiB.
 error-cross-site = Dieses Formular wurde von einer fremden Website abgeschickt. Deshalb haben wir es nicht angenommen.
 error-bad-request = Diese Anfrage haben wir nicht verstanden.
+form-expired = Diese Seite ist abgelaufen, ihr Inhalt ist nicht mehr da. Falls du ein Formular ausgefüllt hast, fang bitte neu an.
+form-sent-already = Das hast du schon abgeschickt, und es ist noch nicht abgeschlossen. Prüfe, ob es gewirkt hat, bevor du es noch einmal sendest.
 
 ## Input
 input-email-empty = Gib eine E-Mail-Adresse ein.

@@ -55,6 +55,7 @@ action-import_applied = Liste importiert
 action-import_undone = Import rückgängig gemacht
 action-purge_confirmed_by_hand = Löschung von Hand bestätigt
 action-claim_erased = Nachweis gelöscht
+action-code_retired = Code eines anderen Nachweises stillgelegt
 action-request_approved = Auftrag freigegeben
 action-request_refused = Auftrag abgelehnt
 action-staff_changed = Konto geändert
@@ -111,7 +112,7 @@ staff-not-yourself = Dein eigenes Konto muss ein anderer Admin ändern.
 tokens = API-Tokens
 token-new = Neues Token
 token-create = Token erstellen
-token-once = Kopiere das Token jetzt. Es lässt sich nicht noch einmal anzeigen.
+token-once = Kopiere das Token jetzt. Es steht nur hier, und nur zehn Minuten lang.
 token-revoke = Widerrufen
 
 ## One's own account

@@ -3,8 +3,10 @@ instructions-dns =
     Bitte leg diesen DNS-Eintrag für { $domain } an. Er zeigt { $operator }, dass ein Auftrag vom Inhaber der Domain stammt.
 
     Typ: TXT
-    Name: { $name }
+    Name: { $short }
     Wert: { $value }
+
+    Der volle Name lautet { $name }. Die meisten Anbieter hängen „.{ $zone }“ selbst an. Gibst du dort den vollen Namen ein, steht die Domain doppelt darin, und wir finden den Eintrag nicht.
 instructions-file =
     Bitte leg diese Textdatei auf { $domain } ab. Sie zeigt { $operator }, dass ein Auftrag vom Inhaber der Website stammt.
 
@@ -24,7 +26,10 @@ instructions-effects = { $count ->
 mail-claim-link =
     Hallo,
 
-    jemand, vermutlich du, hat bei { $operator } einen Auftrag für { $domain } erteilt. Dieser private Link zeigt den Stand. Dort kannst du auch deine Adresse bestätigen:
+    { $changed ->
+        [yes] dein Auftrag für { $domain } bei { $operator } wurde geändert. Diese E-Mail ersetzt deshalb unsere frühere.
+       *[no] jemand, vermutlich du, hat bei { $operator } einen Auftrag für { $domain } erteilt.
+    } Dieser private Link zeigt den Stand. Dort kannst du auch deine Adresse bestätigen:
 
     { $link }
 
@@ -33,7 +38,10 @@ mail-claim-link =
     Wir suchen bis zum { $until } nach dem Nachweis. Falls du das nicht warst, veröffentliche nichts und ignoriere diese E-Mail.
 
     { $operator }
-    .subject = Dein Link für { $domain }
+    .subject = { $changed ->
+        [yes] Geändert: dein Auftrag für { $domain }
+       *[no] Dein Link für { $domain }
+    }
 mail-claim-link-only =
     Hallo,
 
@@ -55,7 +63,12 @@ mail-request-done =
     { $link }
 
     { $operator }
-    .subject = Erledigt: dein Auftrag für { $domain }
+    .subject = { $caveats ->
+        [0] Erledigt: dein Auftrag für { $domain }
+       *[other] Bitte prüfen: Dein Auftrag für { $domain } gilt nicht vollständig
+    }
+mail-overtaken = Inzwischen ist dieser Auftrag ganz oder teilweise abgelaufen, aufgehoben oder ersetzt.
+mail-now = Diese Einträge gelten jetzt:
 mail-request-refused =
     Hallo,
 
@@ -68,9 +81,27 @@ mail-request-refused =
 mail-lifted-by-other =
     Hallo,
 
-    jemand hat die Kontrolle über { $domain } nachgewiesen und aufgehoben, was du dort veranlasst hattest. Hat die Domain den Inhaber gewechselt, ist das in Ordnung. Falls nicht, prüfe, wer dein DNS ändern kann, und erteile den Auftrag über deinen privaten Link neu:
+    jemand hat die Kontrolle über { $domain } nachgewiesen und aufgehoben, was du dort veranlasst hattest. Dein alter Nachweis zählt nicht mehr. Hat die Domain den Inhaber gewechselt, ist das in Ordnung. Falls nicht, prüfe, wer dein DNS ändern kann, und erteile den Auftrag über deinen privaten Link neu:
 
     { $link }
 
     { $operator }
     .subject = Dein Auftrag für { $domain } wurde aufgehoben
+mail-retired =
+    Hallo,
+
+    jemand hat die Kontrolle über { $domain } nachgewiesen und deinen Code stillgelegt. Dein alter Nachweis zählt nicht mehr, deine Aufträge bleiben bestehen. Hat die Domain den Inhaber gewechselt, ist das in Ordnung. Falls nicht, prüfe, wer dein DNS ändern kann. Dein privater Link:
+
+    { $link }
+
+    { $operator }
+    .subject = Dein Code für { $domain } wurde stillgelegt
+mail-expired =
+    Hallo,
+
+    wir haben den Nachweis für { $domain } nicht innerhalb von 14 Tagen gefunden. Dein Auftrag ist verfallen und wurde nicht ausgeführt. Wenn du ihn noch möchtest, erteile ihn über deinen privaten Link neu:
+
+    { $link }
+
+    { $operator }
+    .subject = Verfallen: dein Auftrag für { $domain }

@@ -54,6 +54,8 @@ error-internal = Something went wrong on our side. Try again shortly.
 error-too-large = What you sent is larger than this form takes. Go back and shorten it: a robots.txt may have 2 MiB, a log 10,000 lines, a message 20,000 characters and an address 8 KiB.
 error-cross-site = This form was sent from another site, so we did not accept it.
 error-bad-request = We could not understand this request.
+form-expired = This page has expired, and what it showed is gone. If you were filling in a form, start again.
+form-sent-already = You sent this already, and it has not finished. Check whether it took effect before you send it again.
 
 ## Input
 input-email-empty = Enter an email address.

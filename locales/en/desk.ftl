@@ -55,6 +55,7 @@ action-import_applied = List imported
 action-import_undone = Import undone
 action-purge_confirmed_by_hand = Purge confirmed by hand
 action-claim_erased = Claim erased
+action-code_retired = Another claim's code retired
 action-request_approved = Request approved
 action-request_refused = Request refused
 action-staff_changed = Account changed
@@ -111,7 +112,7 @@ staff-not-yourself = Another admin has to change your account.
 tokens = API tokens
 token-new = New token
 token-create = Create token
-token-once = Copy the token now. It cannot be shown again.
+token-once = Copy the token now. It is shown only here, for ten minutes.
 token-revoke = Revoke
 
 ## One's own account

@@ -3,8 +3,10 @@ instructions-dns =
     Please add this DNS record for { $domain }. It shows { $operator } that a request comes from the domain's owner.
 
     Type: TXT
-    Name: { $name }
+    Name: { $short }
     Value: { $value }
+
+    The full name is { $name }. Most providers add “.{ $zone }” by themselves. If you give them the full name, the domain stands in it twice, and we cannot find the record.
 instructions-file =
     Please put this text file on { $domain }. It shows { $operator } that a request comes from the site's owner.
 
@@ -24,7 +26,10 @@ instructions-effects = { $count ->
 mail-claim-link =
     Hello,
 
-    someone, probably you, made a request for { $domain } at { $operator }. This private link shows where it stands, and lets you confirm your address:
+    { $changed ->
+        [yes] your request for { $domain } at { $operator } was changed, so this mail replaces our earlier one.
+       *[no] someone, probably you, made a request for { $domain } at { $operator }.
+    } This private link shows where it stands, and lets you confirm your address:
 
     { $link }
 
@@ -33,7 +38,10 @@ mail-claim-link =
     We look for the proof until { $until }. If you did not ask for this, publish nothing and ignore this mail.
 
     { $operator }
-    .subject = Your link for { $domain }
+    .subject = { $changed ->
+        [yes] Changed: your request for { $domain }
+       *[no] Your link for { $domain }
+    }
 mail-claim-link-only =
     Hello,
 
@@ -55,7 +63,12 @@ mail-request-done =
     { $link }
 
     { $operator }
-    .subject = Done: your request for { $domain }
+    .subject = { $caveats ->
+        [0] Done: your request for { $domain }
+       *[other] Please check: your request for { $domain } does not apply in full
+    }
+mail-overtaken = Since then, this request has ended, or was lifted or replaced, wholly or in part.
+mail-now = These entries apply now:
 mail-request-refused =
     Hello,
 
@@ -68,9 +81,27 @@ mail-request-refused =
 mail-lifted-by-other =
     Hello,
 
-    someone has proved that they control { $domain }, and has lifted what you asked for there. If the domain has a new owner, that is as it should be. If not, check who can change your DNS, and ask again through your private link:
+    someone has proved that they control { $domain }, and has lifted what you asked for there. Your old record or file no longer counts. If the domain has a new owner, that is as it should be. If not, check who can change your DNS, and ask again through your private link:
 
     { $link }
 
     { $operator }
     .subject = Your request for { $domain } was lifted
+mail-retired =
+    Hello,
+
+    someone has proved that they control { $domain }, and has retired your code. Your old record no longer counts; what you asked for stays as it is. If the domain has a new owner, that is as it should be. If not, check who can change your DNS. Your private link:
+
+    { $link }
+
+    { $operator }
+    .subject = Your code for { $domain } was retired
+mail-expired =
+    Hello,
+
+    we did not find the proof for { $domain } within 14 days. Your request has expired, and was not carried out. If you still want it, ask again through your private link:
+
+    { $link }
+
+    { $operator }
+    .subject = Expired: your request for { $domain }

@@ -86,6 +86,25 @@ impl Dns {
         Ok(servers.collect())
     }
 
+    /// The zone that holds a name. Its SOA record comes as the answer, or with the word that there is none.
+    pub async fn zone_of(&self, name: &str) -> Option<String> {
+        match self
+            .resolver
+            .lookup(absolute(name).ok()?, RecordType::SOA)
+            .await
+        {
+            Ok(found) => {
+                let mut records = found.answers().iter().chain(found.authorities());
+                let start = records.find(|record| matches!(record.data, RData::SOA(_)));
+                Some(relative(&start?.name))
+            }
+            Err(NetError::Dns(net::DnsError::NoRecordsFound(answer))) => {
+                Some(relative(&answer.soa?.name))
+            }
+            Err(_) => None,
+        }
+    }
+
     pub async fn txt(&self, name: &str) -> Result<TxtAnswer, DnsError> {
         let mut answer = TxtAnswer::default();
         for data in self.records(name, RecordType::TXT).await? {

@@ -76,6 +76,16 @@ impl ListView<'_> {
         self.state.copy.entries().prefetch(urls);
     }
 
+    /// Whether this very entry is on the list.
+    pub fn holds(&self, entry: &Entry) -> bool {
+        self.state.copy.entries().contains(entry)
+    }
+
+    /// The entries that a restore took off the list, and that still count.
+    pub fn vanished(&self) -> impl Iterator<Item = Entry> {
+        self.state.vanished.iter()
+    }
+
     #[cold]
     fn status_of_vanished(&self, url: &impl UrlParts, bot: Option<&str>) -> Status {
         self.state.vanished.status(url, bot, self.now)

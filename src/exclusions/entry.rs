@@ -71,6 +71,17 @@ impl Effect {
         }
     }
 
+    /// Whether it is a pause that is over.
+    pub fn has_ended(self, now: Timestamp) -> bool {
+        self.until().is_some_and(|until| until <= now)
+    }
+
+    /// Whether it asks for more than the other, and so decides where both apply.
+    pub fn is_stricter_than(self, other: Self) -> bool {
+        let rank = |effect: Self| (effect == Self::Removed, effect.until(), effect.delay());
+        rank(self) > rank(other)
+    }
+
     pub fn delay(self) -> Option<u32> {
         match self {
             Self::Slowed { delay } => Some(delay),

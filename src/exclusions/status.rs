@@ -32,6 +32,14 @@ impl Status {
         }
     }
 
+    /// The effect that decides for now, if any.
+    pub fn strictest(self) -> Option<Effect> {
+        match self.excluded {
+            true => Some(Effect::implied_by(self.until, None)),
+            false => self.delay.map(|delay| Effect::Slowed { delay }),
+        }
+    }
+
     pub(super) fn of(effect: Effect, now: Timestamp) -> Self {
         let until = effect.until().filter(|until| *until > now);
         Self {

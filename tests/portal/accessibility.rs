@@ -1,25 +1,6 @@
-use fantoccini::wd::WebDriverCompatibleCommand;
-use serde_json::{Value, json};
-use url::Url;
+use serde_json::json;
 
-use crate::harness::{App, Chromium, operator_profile};
-
-/// A command of the DevTools protocol, which alone can set the colour scheme and so small a width.
-#[derive(Debug)]
-struct DevTools(&'static str, Value);
-
-impl WebDriverCompatibleCommand for DevTools {
-    fn endpoint(&self, base: &Url, session: Option<&str>) -> Result<Url, url::ParseError> {
-        base.join(&format!("session/{}/goog/cdp/execute", session.unwrap()))
-    }
-
-    fn method_and_body(&self, _: &Url) -> (reqwest::Method, Option<String>) {
-        (
-            reqwest::Method::POST,
-            Some(json!({"cmd": self.0, "params": self.1}).to_string()),
-        )
-    }
-}
+use crate::harness::{App, Chromium, Typed, operator_profile};
 
 const AUDIT: &str = "; const overflow = document.documentElement.scrollWidth > 320 ? ['wider than the screen'] : [];
     return axe.run().then((found) => found.violations.map((violation) => violation.id + violation.nodes[0].html).concat(overflow));";
@@ -52,19 +33,44 @@ async fn axe_finds_nothing_on_any_public_page_at_320_pixels() {
         "/privacy",
         "/nothing",
     ];
-    let results = [
+    let mut results = vec![
         format!("/check?url={}", site.url("/cart")),
         format!("/claim/{pending}"),
         format!("/claim/{proved}"),
         format!("/claim/{proved}/request"),
     ];
+    let (owner, paths): (_, [Typed; 3]) = (
+        app.visitor(),
+        [
+            &[("kind", "remove")],
+            &[("scope", "prefix")],
+            &[("targets", "/shop")],
+        ],
+    );
+    let mut kept = vec![
+        owner.remove(&[("domain", "example.org/a")]).await,
+        owner
+            .detail("example.org", &[&[("kind", "pause")], &[]])
+            .await,
+        owner
+            .submit(
+                &format!("/bot/en/claim/{pending}"),
+                "Cancel this request",
+                &[],
+            )
+            .await,
+    ];
+    for answered in 0..=paths.len() {
+        kept.push(owner.detail("example.org", &paths[..answered]).await);
+    }
+    let after_language = |url: &url::Url| url.as_str().split_once("/bot/en").unwrap().1.to_owned();
+    results.extend(kept.iter().map(|page| after_language(&page.url)));
+    results.push(format!("/claim/{}", app.proved("example.net").await.secret));
     let browser = Chromium::start("en", true).await;
     let narrow = json!({"width": 320, "height": 640, "deviceScaleFactor": 1, "mobile": false});
     browser
-        .client
-        .issue_cmd(DevTools("Emulation.setDeviceMetricsOverride", narrow))
-        .await
-        .unwrap();
+        .dev_tools("Emulation.setDeviceMetricsOverride", narrow)
+        .await;
     for language in ["en", "de"] {
         for path in fixed.into_iter().chain(results.iter().map(String::as_str)) {
             browser
@@ -72,11 +78,7 @@ async fn axe_finds_nothing_on_any_public_page_at_320_pixels() {
                 .await;
             for scheme in ["light", "dark"] {
                 let media = json!({"features": [{"name": "prefers-color-scheme", "value": scheme}, {"name": "prefers-reduced-motion", "value": "reduce"}]});
-                browser
-                    .client
-                    .issue_cmd(DevTools("Emulation.setEmulatedMedia", media))
-                    .await
-                    .unwrap();
+                browser.dev_tools("Emulation.setEmulatedMedia", media).await;
                 let found = browser
                     .client
                     .execute(&(axe.clone() + AUDIT), vec![])

@@ -99,11 +99,9 @@ async fn a_new_role_and_disabling_take_effect_at_once() {
     assert_eq!(colleague.get("/bot/admin/staff").await.status, 403);
     admin.press(&list, "Disable", &[]).await;
     assert!(!colleague.is_signed_in().await);
+    let disable = serde_json::json!({"change": [STAFF_EMAIL, "disable"]}).to_string();
     admin
-        .post(
-            "/bot/admin/staff",
-            &[("email", STAFF_EMAIL), ("action", "disable")],
-        )
+        .post("/bot/admin/staff", &[("action", &disable)])
         .await
         .assert_says("Another admin has to");
 }
@@ -118,7 +116,7 @@ async fn a_token_is_shown_once_and_works_until_revoked() {
         .await;
     assert_eq!(
         admin
-            .press(&form, "Create token", &[("name", "fleet")])
+            .submit("/bot/admin/tokens", "Create token", &[("name", "fleet")])
             .await
             .value("#name"),
         "fleet"
@@ -135,7 +133,10 @@ async fn a_token_is_shown_once_and_works_until_revoked() {
     assert_eq!(status().await, 200);
     assert!(!admin.get("/bot/admin/tokens").await.body.contains(&token));
     admin
-        .post("/bot/admin/tokens", &[("revoke", "a fleet")])
+        .post(
+            "/bot/admin/tokens",
+            &[("action", r#"{"revoke": "a fleet"}"#)],
+        )
         .await;
     assert_eq!(status().await, 401);
 }

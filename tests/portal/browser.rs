@@ -1,5 +1,7 @@
 //! The main job in a real browser, which alone shows whether forms pass the cross-site check.
 
+use serde_json::json;
+
 use crate::harness::{Answer, App, Chromium};
 
 #[tokio::test]
@@ -97,5 +99,68 @@ async fn the_walk_works_in_chromium() {
         .await;
     browser.click("#desk").await;
     browser.wait_for("Unterhaltung beantwortet").await;
+    browser.close().await;
+}
+
+#[tokio::test]
+#[ignore = "needs chromedriver"]
+async fn back_reload_and_the_language_switch_keep_every_answer_with_and_without_javascript() {
+    for (has_javascript, switch) in [(true, ".languages a"), (false, ".languages button.link")] {
+        let (app, browser) = (
+            App::start().await,
+            Chromium::start("en", has_javascript).await,
+        );
+        let next = async || browser.press("main .actions button").await;
+        browser.open(format!("{}bot/en/remove", app.origin())).await;
+        browser.fill(&[("domain", "example.org")]).await;
+        browser.press("main button[value=detail]").await;
+        browser.click("[value=slow]").await;
+        browser.press(switch).await;
+        browser.wait_for("Was soll passieren?").await;
+        next().await;
+        // Enter continues, although the switch comes first in the page.
+        browser.fill(&[("delay", "soon\n")]).await;
+        browser.find(".error-summary").await;
+        browser.client.refresh().await.unwrap();
+        browser
+            .find("#delay[value=soon]")
+            .await
+            .clear()
+            .await
+            .unwrap();
+        browser.fill(&[("delay", "30\n")]).await;
+        browser.click("[value=domain]").await;
+        next().await;
+        browser.client.back().await.unwrap();
+        browser.click("[value=domain]").await;
+        next().await;
+        browser.click("[value=ExampleBot]").await;
+        browser.press(switch).await;
+        next().await;
+        browser
+            .wait_for("Example-AI waits at least 30 seconds")
+            .await;
+        browser.close().await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs chromedriver"]
+async fn a_double_click_on_a_slow_line_makes_one_claim() {
+    let (app, browser) = (App::start().await, Chromium::start("en", true).await);
+    browser.open(format!("{}bot/en/remove", app.origin())).await;
+    browser.fill(&[("domain", "example.org")]).await;
+    let slow =
+        json!({"offline": false, "latency": 400, "downloadThroughput": -1, "uploadThroughput": -1});
+    browser.dev_tools("Network.enable", json!({})).await;
+    browser
+        .dev_tools("Network.emulateNetworkConditions", slow)
+        .await;
+    let twice = "const button = document.querySelector('main button'); button.click(); setTimeout(() => button.click(), 200);";
+    browser.client.execute(twice, vec![]).await.unwrap();
+    browser.wait_for("Show that example.org is yours").await;
+    assert_eq!(app.count("claims").await, 1);
+    browser.press(".tabs a[href$='/remove']").await;
+    assert_eq!(browser.text("#remembered").await, "example.org");
     browser.close().await;
 }

@@ -58,23 +58,12 @@ async fn a_claim_opens_with_its_own_secret_alone() {
 }
 
 #[tokio::test]
-async fn an_unproved_claim_is_deleted_after_two_weeks() {
-    let app = App::start().await;
-    let claim = app.claim("example.org").await;
-    app.advance(14 * 86_400 + 1).await;
-    eventually("the deletion", async || {
-        app.advance(3600).await;
-        app.visitor().get(&claim.url).await.status == 404
-    })
-    .await;
-}
-
-#[tokio::test]
 async fn a_domain_that_cannot_be_claimed_is_refused_with_the_reason_and_kept() {
     let app = App::start().await;
     for (domain, reason) in [
         ("", "Gib deine Domain ein"),
         ("\"><b>two words", "Gib eine Domain ein"),
+        ("index.html", "Gib eine Domain ein"),
         ("localhost", "Gib eine Domain ein"),
         ("192.0.2.1", "IP-Adresse"),
         ("co.uk", "Websites vieler Leute"),
@@ -111,12 +100,9 @@ async fn an_owner_who_types_www_is_offered_the_whole_domain() {
         .press(&question, "Get the DNS record", &[])
         .await
         .assert_says("Show that müller.example is yours");
-    let only = owner
-        .press(
-            &question,
-            "Get the DNS record",
-            &[("chosen", "www.xn--mller-kva.example")],
-        )
+    let only = app
+        .visitor()
+        .press(&question, "Get the DNS record", &[("www", "only")])
         .await;
     only.assert_says("Show that www.müller.example is yours");
 }

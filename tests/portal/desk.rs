@@ -276,9 +276,7 @@ async fn an_import_shows_a_preview_and_changes_nothing_until_confirmed() {
         .assert_says("a.example and all its subdomains")
         .assert_says("A public suffix");
     assert!(!app.is_excluded("a.example"));
-    let done = staff
-        .submit(&format!("{}?scope=host", preview.url), "Import", &[])
-        .await;
+    let done = staff.press(&preview, "Import", &[("scope", "host")]).await;
     assert!(app.is_excluded("a.example") && !app.is_excluded("cdn.a.example"));
     staff.press(&done, "Undo", &[]).await;
     assert!(!app.is_excluded("a.example"));

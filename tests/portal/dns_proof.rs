@@ -142,3 +142,75 @@ async fn an_early_try_leaves_no_miss_for_an_aliass_target_either() {
     }
     assert_eq!(finding(&app, &claim).await, "found");
 }
+
+#[tokio::test]
+async fn each_common_slip_is_named() {
+    let app = app_with_zone().await;
+    for (number, expected) in (0..).zip([
+        "code_cut",
+        "name_as_value",
+        "no_underscore",
+        "under_www",
+        "under_www",
+    ]) {
+        let domain = format!("site{number}.example.org");
+        let claim = app.claim(&domain).await;
+        let (name, value) = match number {
+            0 => (claim.name.clone(), &claim.value[..20]),
+            1 => (claim.name.clone(), claim.name.as_str()),
+            2 => (claim.name[1..].to_owned(), claim.value.as_str()),
+            3 => (
+                format!("_examplebot-challenge.www.{domain}"),
+                claim.value.as_str(),
+            ),
+            _ => (format!("www.{domain}"), claim.value.as_str()),
+        };
+        app.dns.txt(&claim.name, "token=ofanotherclaim").await;
+        app.dns.txt(&name, value).await;
+        assert_eq!(finding(&app, &claim).await, expected);
+        for language in ["/en/", "/de/"] {
+            let page = app
+                .visitor()
+                .get(&claim.url.replace("/en/", language))
+                .await;
+            assert_eq!(
+                page.attribute(".notice.warning[data-finding]", "data-finding"),
+                expected
+            );
+        }
+    }
+    assert_eq!(app.lines(), [""; 0]);
+}
+
+#[tokio::test]
+async fn the_short_name_is_relative_to_the_real_zone_from_the_start() {
+    let app = app_with_zone().await;
+    let server = delegate(&app, 2).await;
+    server.zone("lab.example.org").await;
+    let body = serde_json::json!({"domain": "wiki.lab.example.org", "email": "a@example.org"});
+    let claim = app.claim_with(body).await;
+    assert_eq!(
+        app.show(&claim).await["record"]["short_name"],
+        "_examplebot-challenge.wiki"
+    );
+    let mail = app.mail_about("Your link").await.text();
+    assert!(
+        mail.lines()
+            .any(|line| line == "Name: _examplebot-challenge.wiki"),
+        "{mail}"
+    );
+    assert!(mail.contains("“.lab.example.org” by themselves") && mail.contains("twice"));
+
+    server
+        .txt(
+            "_examplebot-challenge.wiki.lab.lab.example.org",
+            &claim.value,
+        )
+        .await;
+    assert_eq!(finding(&app, &claim).await, "name_doubled");
+    let elsewhere = app.claim("blog.example.org").await;
+    assert_eq!(
+        app.show(&elsewhere).await["record"]["short_name"],
+        "_examplebot-challenge.blog"
+    );
+}

@@ -1,37 +1,14 @@
 //! Mail over TLS, with Dovecot as the IMAP server and as the submission server in front of our SMTP server.
 
-use std::{fs, path::Path};
-
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
-
-use crate::harness::{App, Dovecot, eventually, finish, free_port};
-
-/// Writes `<name>.pem` for a new authority, and the certificate and key that it gives `localhost`.
-fn certify(folder: &Path, name: &str) {
-    let mut authority = CertificateParams::default();
-    authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap();
-    let key = KeyPair::generate().unwrap();
-    let certificate = CertificateParams::new(["localhost".into()])
-        .unwrap()
-        .signed_by(&key, &authority)
-        .unwrap();
-    for (file, text) in [
-        (name, authority.pem()),
-        ("certificate", certificate.pem()),
-        ("key", key.serialize_pem()),
-    ] {
-        fs::write(folder.join(file).with_extension("pem"), text).unwrap();
-    }
-}
+use crate::harness::{App, Dovecot, certify, eventually, finish, free_port};
 
 #[tokio::test]
 #[ignore = "needs dovecot and root"]
 async fn passwords_travel_only_to_a_server_with_a_trusted_certificate() {
     let app = App::start().await;
     let (folder, [imaps, smtps, submission]) = (app.folder.path(), [(); 3].map(|()| free_port()));
-    certify(folder, "stranger");
-    certify(folder, "trusted");
+    certify(folder, "stranger", "localhost");
+    certify(folder, "trusted", "localhost");
     let dovecot = Dovecot::start(&format!(
         "protocols = imap submission\nssl = yes\nssl_cert = <{0}/certificate.pem\nssl_key = <{0}/key.pem\n\
          submission_relay_host = 127.0.0.1\nsubmission_relay_port = {1}\n\

@@ -78,19 +78,7 @@ async fn a_person_is_exported_and_erased_for_good_and_the_exclusion_stays() {
     assert!(!staff.get("/bot/admin/audit").await.body.contains("owner@"));
     assert_eq!(app.count("sessions WHERE data LIKE '%zebras%'").await, 0);
     assert!(app.is_excluded("example.org"));
-    assert!(!is_on_disk(&app, "zebras"));
-}
-
-/// In SQLite's file or its log.
-fn is_on_disk(app: &App, text: &str) -> bool {
-    let mut files = std::fs::read_dir(app.folder.path()).unwrap();
-    files.any(|file| {
-        memchr::memmem::find(
-            &std::fs::read(file.unwrap().path()).unwrap(),
-            text.as_bytes(),
-        )
-        .is_some()
-    })
+    assert!(!app.is_on_disk("zebras"));
 }
 
 #[tokio::test]
@@ -136,5 +124,5 @@ async fn retention_deletes_only_what_is_finished_and_old() {
             .await,
         1
     );
-    assert!(!is_on_disk(&app, "zebras"));
+    assert!(!app.is_on_disk("zebras"));
 }

@@ -93,6 +93,7 @@ impl Site {
         format!("http://{}:{}{path}", self.host, self.address.port())
     }
 
+    /// With a host before the path, the answer is for that host alone.
     pub fn serve(&self, path: &str, answer: Answer) -> &Self {
         self.shared
             .lock()
@@ -118,7 +119,17 @@ impl Site {
 async fn answer(State(shared): State<Arc<Mutex<Shared>>>, request: Request) -> impl IntoResponse {
     let answer = {
         let (mut shared, path) = (shared.lock().unwrap(), request.uri().path().to_owned());
-        let answer = shared.answers.get(&path).cloned();
+        let host = request
+            .headers()
+            .get("host")
+            .and_then(|host| host.to_str().ok());
+        let host = host
+            .unwrap_or_default()
+            .split(':')
+            .next()
+            .unwrap_or_default();
+        let for_host = shared.answers.get(&format!("{host}{path}"));
+        let answer = for_host.or(shared.answers.get(&path)).cloned();
         shared.visits.push(Visit {
             path,
             headers: request.headers().clone(),

@@ -1,19 +1,49 @@
 //! A member of staff's own settings.
 
 use askama::Template;
-use axum::response::{IntoResponse, Redirect, Response};
-use tower_sessions::Session;
+use axum::{extract::Query, response::Response};
+use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     auth::{
         credentials,
         second_factor::{self, Enrolment},
-        sessions,
         staff::{self, Staff},
     },
-    platform::{Error, Result, limits::Visitor},
-    web::{Desk, Fields, FormState, Frame},
+    platform::{Result, limits::Visitor},
+    web::{Desk, Form, FormState, Frame, Next},
 };
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AccountForm {
+    notices: bool,
+    /// The key that the page offered for a second factor.
+    secret: Option<String>,
+    #[serde(skip_serializing)]
+    code: String,
+    #[serde(skip_serializing)]
+    current: String,
+    #[serde(skip_serializing)]
+    confirm: String,
+    #[serde(skip_serializing)]
+    password: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    #[default]
+    Notices,
+    Password,
+    Enrol,
+    Unenrol,
+}
+
+#[derive(Deserialize)]
+pub struct Arrival {
+    saved: Option<bool>,
+}
 
 #[derive(Template)]
 #[template(path = "admin/account.html")]
@@ -25,79 +55,46 @@ struct AccountPage<'a> {
     is_saved: bool,
 }
 
-fn account_page(
-    page: &Frame,
-    form: &FormState,
-    staff: &Staff,
-    secret: Option<&str>,
-    is_saved: bool,
-) -> Result<Response> {
-    form.render(&AccountPage {
-        enrolment: Enrolment::new(&page.web, staff, secret)?,
-        page,
-        form,
-        staff,
-        is_saved,
-    })
-}
+impl Form for AccountForm {
+    type Context = (Desk, Visitor, Query<Arrival>);
+    type Action = Action;
 
-pub async fn show(Desk { page, staff }: Desk, fields: Fields) -> Result<Response> {
-    account_page(
-        &page,
-        &FormState::default(),
-        &staff,
-        None,
-        fields.has("saved"),
-    )
-}
+    async fn show(self, (desk, _, arrival): Self::Context, form: FormState) -> Result<Response> {
+        form.render(&AccountPage {
+            enrolment: Enrolment::new(&desk.page.web, &desk.staff, self.secret.as_deref())?,
+            is_saved: arrival.saved.is_some() && !form.is_filled,
+            page: &desk.page,
+            staff: &desk.staff,
+            form: &form,
+        })
+    }
 
-pub async fn change(
-    Desk { page, staff }: Desk,
-    visitor: Visitor,
-    session: Session,
-    fields: Fields,
-) -> Result<Response> {
-    let portal = &page.web;
-    let attempt = async {
-        let action = fields.get("action");
-        if action == "notices" {
-            return staff::set_notices(
-                portal,
-                &staff,
-                fields.has("notices").then_some(page.language),
-            )
-            .await;
-        }
-        let field = if action == "password" {
-            "current"
-        } else {
-            "confirm"
+    async fn act(&mut self, (desk, visitor, _): &Self::Context, action: Action) -> Result<Next> {
+        let (portal, staff) = (&desk.page.web, &desk.staff);
+        let confirm = |field, password| {
+            credentials::confirm_password(portal, *visitor, staff, field, password)
         };
-        credentials::confirm_password(portal, visitor, &staff, field, fields.get(field)).await?;
+        let saved = format!("{}?saved=true", desk.page.path());
         match action {
-            "password" => {
-                sessions::start(
-                    &session,
-                    &staff::change_password(portal, &staff, fields.get("password")).await?,
-                )
-                .await
+            Action::Notices => {
+                let language = self.notices.then_some(desk.page.language);
+                staff::set_notices(portal, staff, language).await?
             }
-            "enrol" => {
-                second_factor::enable(portal, &staff, fields.get("secret"), fields.get("code"))
-                    .await
+            Action::Password => {
+                confirm("current", &self.current).await?;
+                let changed = staff::change_password(portal, staff, &self.password).await?;
+                return Ok(Next::signed_in(saved, &changed));
             }
-            "unenrol" => second_factor::disable(portal, &staff).await,
-            _ => Err(Error::NotFound),
+            Action::Enrol => {
+                confirm("confirm", &self.confirm).await?;
+                let secret = self.secret.as_deref().unwrap_or_default();
+                second_factor::enable(portal, staff, secret, &self.code).await?
+            }
+            Action::Unenrol => {
+                confirm("confirm", &self.confirm).await?;
+                second_factor::disable(portal, staff).await?
+            }
         }
-    };
-    match attempt.await {
-        Ok(()) => Ok(Redirect::to(&format!("{}?saved", page.path())).into_response()),
-        Err(error) => account_page(
-            &page,
-            &FormState::refused(error)?,
-            &staff,
-            fields.has("secret").then(|| fields.get("secret")),
-            false,
-        ),
+        Ok(Next::to(saved))
     }
 }

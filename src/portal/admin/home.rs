@@ -1,18 +1,20 @@
 //! The desk's start page: what needs attention.
 
 use askama::Template;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::Response;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::attention::{self, Attention, COUNTED, Gauge};
 use crate::portal::{
+    entries,
     inbox::incoming::mailbox::{self, MailboxState},
     platform::{
-        Error, Portal, Result,
+        Portal, Result,
         db::sql,
         outbox::{self, MailState, Troubled},
     },
-    web::{Desk, Fields, Frame, render},
+    web::{Desk, Form, FormState, Frame, Next},
 };
 
 const DAYS: i64 = 14;
@@ -29,6 +31,8 @@ struct Bar {
 #[template(path = "admin/home.html")]
 struct HomePage<'a> {
     page: &'a Frame,
+    form: &'a FormState,
+    has_entries_with_star: bool,
     tiles: [Gauge; 6],
     mail: Vec<Troubled>,
     mailbox: Option<MailboxState>,
@@ -76,23 +80,32 @@ async fn bars(portal: &Portal) -> Result<Vec<Bar>> {
     Ok((first..first + DAYS).map(bar).collect())
 }
 
-pub async fn show(Desk { page, .. }: Desk) -> Result<Response> {
-    let portal = &page.web;
-    let Attention { gauges, mail } = attention::survey(portal).await?;
-    render(&HomePage {
-        tiles: gauges,
-        mail,
-        mailbox: mailbox::state(portal).await?,
-        bars: bars(portal).await?,
-        page: &page,
-    })
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RetryForm {
+    mail: i64,
 }
 
-pub async fn retry_mail(Desk { page, .. }: Desk, fields: Fields) -> Result<Response> {
-    outbox::retry(
-        &page.web,
-        fields.get("retry").parse().map_err(|_| Error::NotFound)?,
-    )
-    .await?;
-    Ok(Redirect::to(page.path()).into_response())
+impl Form for RetryForm {
+    type Context = Desk;
+    type Action = ();
+
+    async fn show(self, Desk { page, .. }: Desk, form: FormState) -> Result<Response> {
+        let portal = &page.web;
+        let Attention { gauges, mail } = attention::survey(portal).await?;
+        form.render(&HomePage {
+            has_entries_with_star: !entries::with_star(portal, i64::MAX, 1).await?.is_empty(),
+            tiles: gauges,
+            mail,
+            mailbox: mailbox::state(portal).await?,
+            bars: bars(portal).await?,
+            page: &page,
+            form: &form,
+        })
+    }
+
+    async fn act(&mut self, Desk { page, .. }: &Desk, (): ()) -> Result<Next> {
+        outbox::retry(&page.web, self.mail).await?;
+        Ok(Next::to(page.path()))
+    }
 }

@@ -4,17 +4,17 @@ use std::time::Duration;
 
 use askama::Template;
 use axum::response::Response;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     claims::{self, Claim},
     inbox::{self, privacy::Holding},
     platform::{
         Error, Portal, Result,
-        audit::{Action, Actor},
+        audit::{self, Actor},
         input, outbox,
     },
-    web::{Admin, Desk, Fields, FormState, Frame, download},
+    web::{Admin, Form, FormState, Frame, Next, download},
 };
 
 #[derive(Serialize)]
@@ -47,7 +47,7 @@ impl PersonalData {
         }
         outbox::erase_recipient(&mut tx, &self.email).await?;
         actor
-            .did(portal, &mut tx, Action::PersonErased, "", "")
+            .did(portal, &mut tx, audit::Action::PersonErased, "", "")
             .await?;
         tx.commit().await?;
         Ok(portal.db.empty_log().await?)
@@ -71,40 +71,53 @@ struct PrivacyPage<'a> {
     found: Option<PersonalData>,
 }
 
-pub async fn form(Admin(Desk { page, .. }): Admin) -> Result<Response> {
-    let form = FormState::default();
-    form.render(&PrivacyPage {
-        page: &page,
-        form: &form,
-        email: "",
-        found: None,
-    })
+/// Even a search is a POST, which keeps the address out of logs.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PrivacyForm {
+    email: String,
 }
 
-/// A POST even to look, which keeps the address out of logs.
-pub async fn act(Admin(Desk { page, staff }): Admin, fields: Fields) -> Result<Response> {
-    let (portal, email) = (&page.web, fields.get("email"));
-    let (form, found) = match (PersonalData::of(portal, email).await, fields.get("action")) {
-        (Err(error), _) => (FormState::refused(error)?, None),
-        (Ok(found), "export") => {
-            return Ok(download(
-                "personal-data.json",
-                serde_json::to_vec_pretty(&found)?,
-            ));
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    #[default]
+    Search,
+    Export,
+    Erase,
+}
+
+impl Form for PrivacyForm {
+    type Context = Admin;
+    type Action = Action;
+
+    fn is_repeatable(action: &Action) -> bool {
+        !matches!(action, Action::Erase)
+    }
+
+    async fn show(self, Admin(desk): Admin, form: FormState) -> Result<Response> {
+        let found = match input::email(&self.email) {
+            Ok(_) => Some(PersonalData::of(&desk.page.web, &self.email).await?),
+            Err(_) => None,
+        };
+        form.render(&PrivacyPage {
+            page: &desk.page,
+            form: &form,
+            email: &self.email,
+            found,
+        })
+    }
+
+    async fn act(&mut self, Admin(desk): &Admin, action: Action) -> Result<Next> {
+        let found = PersonalData::of(&desk.page.web, &self.email).await?;
+        match action {
+            Action::Search => {}
+            Action::Export => {
+                let file = download("personal-data.json", serde_json::to_vec_pretty(&found)?);
+                return Ok(Next::Download(file));
+            }
+            Action::Erase => found.erase(&desk.page.web, &desk.staff.actor()).await?,
         }
-        (Ok(found), "erase") => {
-            found.erase(portal, &staff.actor()).await?;
-            (
-                FormState::default(),
-                Some(PersonalData::of(portal, email).await?),
-            )
-        }
-        (Ok(found), _) => (FormState::default(), Some(found)),
-    };
-    form.render(&PrivacyPage {
-        page: &page,
-        form: &form,
-        email,
-        found,
-    })
+        Ok(Next::Stay)
+    }
 }

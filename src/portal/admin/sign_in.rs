@@ -2,11 +2,10 @@
 
 use askama::Template;
 use axum::{
-    Form,
     extract::{Path, Query},
-    response::{IntoResponse, Redirect, Response},
+    response::{Redirect, Response},
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tower_sessions::Session;
 
 use crate::portal::{
@@ -16,18 +15,10 @@ use crate::portal::{
         sessions,
     },
     platform::{Result, Secret, limits::Visitor},
-    web::{FormState, Frame, SIGN_IN_PATH},
+    web::{Form, FormState, Frame, Next, SIGN_IN_PATH},
 };
 
 const HOME: &str = "/bot/admin";
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Credentials {
-    email: String,
-    password: String,
-    code: String,
-}
 
 #[derive(Deserialize)]
 pub struct Destination {
@@ -52,35 +43,32 @@ struct SignInPage<'a> {
     email: &'a str,
 }
 
-fn sign_in_page(page: &Frame, form: &FormState, email: &str) -> Result<Response> {
-    form.render(&SignInPage { page, form, email })
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SignInForm {
+    email: String,
+    #[serde(skip_serializing)]
+    password: String,
+    #[serde(skip_serializing)]
+    code: String,
 }
 
-pub async fn form(page: Frame) -> Result<Response> {
-    sign_in_page(&page, &FormState::default(), "")
-}
+impl Form for SignInForm {
+    type Context = (Frame, Visitor, Query<Destination>);
+    type Action = ();
 
-pub async fn sign_in(
-    page: Frame,
-    visitor: Visitor,
-    session: Session,
-    Query(destination): Query<Destination>,
-    Form(typed): Form<Credentials>,
-) -> Result<Response> {
-    match credentials::sign_in(
-        &page.web,
-        visitor,
-        &typed.email,
-        &typed.password,
-        &typed.code,
-    )
-    .await
-    {
-        Ok(staff) => {
-            sessions::start(&session, &staff).await?;
-            Ok(Redirect::to(destination.path()).into_response())
-        }
-        Err(error) => sign_in_page(&page, &FormState::refused(error)?, &typed.email),
+    async fn show(self, (page, ..): Self::Context, form: FormState) -> Result<Response> {
+        form.render(&SignInPage {
+            page: &page,
+            form: &form,
+            email: &self.email,
+        })
+    }
+
+    async fn act(&mut self, (page, visitor, destination): &Self::Context, (): ()) -> Result<Next> {
+        let staff =
+            credentials::sign_in(&page.web, *visitor, &self.email, &self.password, &self.code);
+        Ok(Next::signed_in(destination.path(), &staff.await?))
     }
 }
 
@@ -98,45 +86,29 @@ struct PasswordPage<'a> {
     email: &'a str,
 }
 
-async fn password_page(
-    page: &Frame,
-    form: &FormState,
-    secret: &Secret,
-    email: &str,
-) -> Result<Response> {
-    let invitation = invitations::invitation(&page.web, secret).await?;
-    form.render(&PasswordPage {
-        page,
-        form,
-        invitation,
-        email,
-    })
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PasswordForm {
+    email: String,
+    #[serde(skip_serializing)]
+    password: String,
 }
 
-pub async fn password_form(page: Frame, Path(secret): Path<String>) -> Result<Response> {
-    password_page(
-        &page,
-        &FormState::default(),
-        &Secret::presented(&secret),
-        "",
-    )
-    .await
-}
+impl Form for PasswordForm {
+    type Context = (Frame, Path<Secret>);
+    type Action = ();
 
-pub async fn set_password(
-    page: Frame,
-    session: Session,
-    Path(secret): Path<String>,
-    Form(typed): Form<Credentials>,
-) -> Result<Response> {
-    let secret = Secret::presented(&secret);
-    match invitations::set_password(&page.web, &secret, &typed.email, &typed.password).await {
-        Ok(staff) => {
-            sessions::start(&session, &staff).await?;
-            Ok(Redirect::to(HOME).into_response())
-        }
-        Err(error) => {
-            password_page(&page, &FormState::refused(error)?, &secret, &typed.email).await
-        }
+    async fn show(self, (page, secret): Self::Context, form: FormState) -> Result<Response> {
+        form.render(&PasswordPage {
+            invitation: invitations::invitation(&page.web, &secret).await?,
+            page: &page,
+            form: &form,
+            email: &self.email,
+        })
+    }
+
+    async fn act(&mut self, (page, secret): &Self::Context, (): ()) -> Result<Next> {
+        let staff = invitations::set_password(&page.web, secret, &self.email, &self.password);
+        Ok(Next::signed_in(HOME, &staff.await?))
     }
 }

@@ -1,8 +1,9 @@
 //! Who has access: staff and API tokens.
 
 use askama::Template;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::Response;
 use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     auth::{
@@ -10,64 +11,77 @@ use crate::portal::{
         staff::{self, Staff, StaffChange, StaffRole},
         tokens::{self, Token, TokenRole},
     },
-    platform::{Error, Result},
-    web::{Admin, Desk, Fields, FormState, Frame},
+    platform::Result,
+    web::{Admin, Form, FormState, Frame, Next},
 };
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StaffForm {
+    email: String,
+    role: StaffRole,
+}
+
+/// All but the first name the member of staff whom they concern.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StaffAction {
+    #[default]
+    Invite,
+    Reset(String),
+    Change(String, StaffChange),
+}
 
 #[derive(Template)]
 #[template(path = "admin/staff.html")]
 struct StaffPage<'a> {
     page: &'a Frame,
     form: &'a FormState,
-    fields: &'a Fields,
+    fields: StaffForm,
     members: Vec<Staff>,
-    /// Shown this once.
-    link: Option<String>,
 }
 
-async fn staff_page(
-    page: &Frame,
-    form: &FormState,
-    fields: &Fields,
-    link: Option<String>,
-) -> Result<Response> {
-    form.render(&StaffPage {
-        members: staff::list(&page.web.db).await?,
-        page,
-        form,
-        fields,
-        link,
-    })
-}
+impl Form for StaffForm {
+    type Context = Admin;
+    type Action = StaffAction;
 
-pub async fn staff(Admin(Desk { page, .. }): Admin) -> Result<Response> {
-    staff_page(&page, &FormState::default(), &Fields::default(), None).await
-}
-
-pub async fn change_staff(
-    Admin(Desk { page, staff: admin }): Admin,
-    fields: Fields,
-) -> Result<Response> {
-    let (portal, actor, email) = (&page.web, admin.actor(), fields.get("email"));
-    let role = fields.get("role").parse().unwrap_or(StaffRole::Agent);
-    let change = async |change| {
-        staff::change(portal, &actor, email, change)
-            .await
-            .map(|()| None)
-    };
-    let done = match fields.get("action") {
-        "disable" => change(StaffChange::Disable).await,
-        "enable" => change(StaffChange::Enable).await,
-        "" if fields.has("role") => change(StaffChange::Role(role)).await,
-        _ => invitations::invite(portal, &actor, email, role)
-            .await
-            .map(|link| Some(link.into())),
-    };
-    match done {
-        Ok(None) => Ok(Redirect::to(page.path()).into_response()),
-        Ok(link) => staff_page(&page, &FormState::default(), &Fields::default(), link).await,
-        Err(error) => staff_page(&page, &FormState::refused(error)?, &fields, None).await,
+    async fn show(self, Admin(desk): Admin, form: FormState) -> Result<Response> {
+        form.render(&StaffPage {
+            members: staff::list(&desk.page.web.db).await?,
+            page: &desk.page,
+            form: &form,
+            fields: self,
+        })
     }
+
+    async fn act(&mut self, Admin(desk): &Admin, action: StaffAction) -> Result<Next> {
+        let (portal, actor) = (&desk.page.web, desk.staff.actor());
+        let invited = match &action {
+            StaffAction::Invite => &self.email,
+            StaffAction::Reset(email) => email,
+            StaffAction::Change(email, change) => {
+                staff::change(portal, &actor, email, *change).await?;
+                return Ok(Next::to(desk.page.path()));
+            }
+        };
+        let link = invitations::invite(portal, &actor, invited, self.role).await?;
+        Ok(Next::Reveal(link.into()))
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TokenForm {
+    name: String,
+    role: TokenRole,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TokenAction {
+    #[default]
+    Create,
+    Revoke(String),
 }
 
 #[derive(Template)]
@@ -75,49 +89,34 @@ pub async fn change_staff(
 struct TokensPage<'a> {
     page: &'a Frame,
     form: &'a FormState,
-    typed_name: &'a str,
+    fields: TokenForm,
     tokens: Vec<Token>,
-    /// Shown this once.
-    secret: Option<&'a str>,
 }
 
-async fn tokens_page(
-    page: &Frame,
-    form: &FormState,
-    name: &str,
-    secret: Option<&str>,
-) -> Result<Response> {
-    form.render(&TokensPage {
-        tokens: tokens::list(&page.web).await?,
-        page,
-        form,
-        typed_name: name,
-        secret,
-    })
-}
+impl Form for TokenForm {
+    type Context = Admin;
+    type Action = TokenAction;
 
-pub async fn tokens(Admin(Desk { page, .. }): Admin) -> Result<Response> {
-    tokens_page(&page, &FormState::default(), "", None).await
-}
+    async fn show(self, Admin(desk): Admin, form: FormState) -> Result<Response> {
+        form.render(&TokensPage {
+            tokens: tokens::list(&desk.page.web).await?,
+            page: &desk.page,
+            form: &form,
+            fields: self,
+        })
+    }
 
-pub async fn change_tokens(Admin(Desk { page, staff }): Admin, fields: Fields) -> Result<Response> {
-    let (portal, actor) = (&page.web, staff.actor());
-    let done = match fields.get("role").parse() {
-        _ if fields.has("revoke") => tokens::revoke(portal, &actor, fields.get("revoke"))
-            .await
-            .map(|()| None),
-        Ok(role) => tokens::create(portal, &actor, fields.get("name"), role)
-            .await
-            .map(Some),
-        Err(_) => Err(Error::NotFound),
-    };
-    match done {
-        Ok(None) => Ok(Redirect::to(page.path()).into_response()),
-        Ok(Some(secret)) => {
-            tokens_page(&page, &FormState::default(), "", Some(secret.reveal())).await
-        }
-        Err(error) => {
-            tokens_page(&page, &FormState::refused(error)?, fields.get("name"), None).await
-        }
+    async fn act(&mut self, Admin(desk): &Admin, action: TokenAction) -> Result<Next> {
+        let (portal, actor) = (&desk.page.web, desk.staff.actor());
+        Ok(match action {
+            TokenAction::Create => {
+                let secret = tokens::create(portal, &actor, &self.name, self.role).await?;
+                Next::Reveal(secret.reveal().to_owned())
+            }
+            TokenAction::Revoke(name) => {
+                tokens::revoke(portal, &actor, &name).await?;
+                Next::to(desk.page.path())
+            }
+        })
     }
 }

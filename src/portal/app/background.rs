@@ -17,6 +17,7 @@ use crate::portal::{
         jobs::{self, Job, Lane, Next},
         outbox,
     },
+    web::forms,
 };
 
 const TIDY_INTERVAL: Duration = Duration::from_secs(600);
@@ -59,7 +60,14 @@ async fn dispatch(portal: Arc<Portal>, job: Job) -> Result<Next> {
             mail,
             claim,
             occasion,
-        } => outbox::deliver(portal, mail, claims::mail::letter(portal, claim, occasion)).await?,
+        } => {
+            outbox::deliver(
+                portal,
+                mail,
+                claims::mail::letter(portal, mail, claim, occasion),
+            )
+            .await?
+        }
         Job::PollMailbox => return mailbox::poll(portal).await,
         Job::FileMail { original } => incoming::file_again(portal, original).await?,
         Job::MailStaff {
@@ -90,6 +98,7 @@ pub async fn tidy(portal: &Portal) -> Result<()> {
     privacy::apply_retention(portal).await?;
     portal.limits.forget_idle();
     sessions::forget_expired(portal).await?;
+    forms::forget_expired(portal).await?;
     entries::workers::forget_stopped(portal).await?;
     entries::imports::delete_leftovers(portal).await?;
     allowance::forget_expired(portal).await?;

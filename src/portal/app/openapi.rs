@@ -43,6 +43,7 @@ use crate::{
         claims::api::cancel,
         claims::api::erase_email,
         claims::api::erase,
+        claims::api::retire_others,
         checks::gate,
         checks::check_one,
         checks::check_many,

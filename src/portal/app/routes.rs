@@ -26,7 +26,7 @@ use crate::portal::{
     checker,
     claims::{
         self,
-        pages::{claim, removal, request},
+        pages::{claim, request},
     },
     entries::{
         self,
@@ -35,7 +35,7 @@ use crate::portal::{
             feed::{self, FeedServer},
             purges,
         },
-        pages::{import, workers},
+        pages::{entry, import, workers},
     },
     inbox::{
         self,
@@ -45,7 +45,7 @@ use crate::portal::{
     web::{
         Assets, Frame, Router, Routes, Web,
         api::{BODY_TIME, Worker, no_such_route, wrong_method},
-        headers, render_errors,
+        forms, headers, render_errors,
     },
 };
 
@@ -83,20 +83,22 @@ pub fn router(portal: Arc<Portal>, stop: CancellationToken) -> anyhow::Result<Ro
 
 fn public_pages() -> Router {
     Router::new()
-        .route("/check", checker::pages::route())
+        .route(
+            "/check",
+            forms::route::<checker::form::CheckForm>().layer(DefaultBodyLimit::max(32 << 20)),
+        )
         .route(
             "/address",
-            get(address::check)
-                .post(address::check)
-                .layer(DefaultBodyLimit::max(16 << 20)),
+            forms::route::<address::AddressForm>().layer(DefaultBodyLimit::max(16 << 20)),
         )
-        .route("/remove", get(removal::form).post(removal::create))
-        .route("/claim/{secret}", get(claim::show).post(claim::act))
+        .route("/remove", forms::route::<request::RequestForm>())
+        .route("/claim/{secret}", forms::route::<claim::ClaimForm>())
         .route(
             "/claim/{secret}/request",
-            get(request::form).post(request::send),
+            forms::route::<request::RequestForm>(),
         )
-        .route("/contact", get(contact::form).post(contact::send))
+        .route("/erased", get(claim::erased))
+        .route("/contact", forms::route::<contact::ContactForm>())
         .route("/contact/sent", get(contact::sent))
         .route("/imprint", get(legal::imprint))
         .route("/privacy", get(legal::privacy))
@@ -104,61 +106,53 @@ fn public_pages() -> Router {
 
 fn desk(web: &Web) -> Router {
     Router::new()
-        .route("/", get(home::show).post(home::retry_mail))
-        .route(
-            "/inbox",
-            get(inbox::pages::list::list).post(inbox::pages::list::bulk),
-        )
+        .route("/", forms::route::<home::RetryForm>())
+        .route("/inbox", forms::route::<inbox::pages::list::BulkForm>())
         .route(
             "/inbox/{id}",
-            get(conversation::show).post(conversation::act),
+            forms::route::<conversation::ConversationForm>(),
         )
         .route(
             "/inbox/{id}/exclude",
-            get(exclude::exclude).post(exclude::exclude),
+            forms::route::<exclude::ExcludeForm>(),
         )
         .route("/mail/{id}", get(downloads::original))
         .route("/mail/{id}/{index}", get(downloads::attachment))
-        .route("/replies", get(saved::list).post(saved::save))
+        .route("/replies", forms::route::<saved::SavedReplyForm>())
         .route(
             "/entries",
-            get(entries::pages::list::list).post(entries::pages::list::add),
+            forms::route::<entries::pages::list::EntryForm>(),
         )
         .route("/entries/export", get(entries::pages::list::export))
-        .route(
-            "/entries/{id}",
-            get(entries::pages::list::show).post(entries::pages::list::lift),
-        )
+        .route("/entries/{id}", forms::route::<entry::LiftForm>())
         .route(
             "/imports",
-            get(import::list)
-                .post(import::upload)
+            forms::route::<import::UploadForm>()
                 .layer(DefaultBodyLimit::max(import::MAX_FORM_BYTES)),
         )
-        .route("/imports/{id}/undo", post(import::undo))
         .route(
             "/imports/uploads/{id}",
-            get(import::preview).post(import::preview),
+            forms::route::<import::ImportForm>(),
         )
         .route(
             "/claims",
-            get(claims::pages::desk::list).post(claims::pages::desk::decide),
+            forms::route::<claims::pages::desk::DecisionForm>(),
         )
-        .route("/workers", get(workers::list).post(workers::confirm_purge))
+        .route("/workers", forms::route::<workers::PurgeForm>())
         .route(
             "/addresses",
-            get(bots::pages::desk::list).post(bots::pages::desk::change),
+            forms::route::<bots::pages::desk::RentalForm>(),
         )
-        .route("/staff", get(team::staff).post(team::change_staff))
-        .route("/tokens", get(team::tokens).post(team::change_tokens))
-        .route("/personal-data", get(privacy::form).post(privacy::act))
+        .route("/staff", forms::route::<team::StaffForm>())
+        .route("/tokens", forms::route::<team::TokenForm>())
+        .route("/personal-data", forms::route::<privacy::PrivacyForm>())
         .route("/audit", get(audit_page::list))
-        .route("/account", get(account::show).post(account::change))
-        .route("/sign-in", get(sign_in::form).post(sign_in::sign_in))
+        .route("/account", forms::route::<account::AccountForm>())
+        .route("/sign-in", forms::route::<sign_in::SignInForm>())
         .route("/sign-out", post(sign_in::sign_out))
         .route(
             "/password/{secret}",
-            get(sign_in::password_form).post(sign_in::set_password),
+            forms::route::<sign_in::PasswordForm>(),
         )
         .layer(sessions::layer(web))
         .layer(from_fn(headers::remember_language))
@@ -183,6 +177,10 @@ fn api(feed_server: Arc<FeedServer>) -> Router {
         .route(
             "/claims/{id}/requests/{request}",
             delete(claims::api::cancel),
+        )
+        .route(
+            "/claims/{id}/other-records",
+            delete(claims::api::retire_others),
         )
         .route("/exclusions", get(feed::whole))
         .route(

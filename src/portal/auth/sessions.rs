@@ -38,12 +38,22 @@ pub fn layer(portal: &Portal) -> SessionManagerLayer<Store> {
         .with_expiry(Expiry::OnInactivity(Duration::days(14)))
 }
 
-pub async fn start(session: &Session, staff: &Staff) -> Result<()> {
+/// Says who is signed in: a member of staff, and the epoch of their sessions at that time.
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub struct Pass(i64, i64);
+
+impl Pass {
+    pub fn of(staff: &Staff) -> Self {
+        Self(staff.id, staff.session_epoch)
+    }
+}
+
+pub async fn start(session: &Session, pass: Pass) -> Result<()> {
     session
         .cycle_id()
         .await
         .context("cannot renew the session")?;
-    let signed_in = session.insert(STAFF_KEY, (staff.id, staff.session_epoch));
+    let signed_in = session.insert(STAFF_KEY, pass);
     Ok(signed_in.await.context("cannot store the session")?)
 }
 
@@ -52,8 +62,8 @@ pub async fn end(session: &Session) -> Result<()> {
 }
 
 pub async fn signed_in(portal: &Portal, session: &Session) -> Result<Option<Staff>> {
-    let stored = session.get::<(i64, i64)>(STAFF_KEY).await;
-    let Some((id, epoch)) = stored.context("cannot read the session")? else {
+    let stored = session.get(STAFF_KEY).await;
+    let Some(Pass(id, epoch)) = stored.context("cannot read the session")? else {
         return Ok(None);
     };
     let staff = staff::by_id(&portal.db, id).await?;

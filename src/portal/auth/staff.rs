@@ -13,16 +13,21 @@ use crate::portal::platform::{
     Debug,
     Clone,
     Copy,
+    Default,
     PartialEq,
     Eq,
+    serde::Serialize,
+    serde::Deserialize,
     clap::ValueEnum,
     strum::Display,
     strum::EnumString,
     strum::IntoStaticStr,
 )]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum StaffRole {
     /// Works the inbox, entries and claims.
+    #[default]
     Agent,
     /// Also manages staff, tokens, imports, addresses and personal data.
     Admin,
@@ -115,7 +120,8 @@ pub async fn set_notices(portal: &Portal, staff: &Staff, language: Option<Langua
     Ok(())
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum StaffChange {
     Role(StaffRole),
     Disable,

@@ -21,9 +21,11 @@ const CACHE_TIME: Duration = Duration::from_millis(250);
     Debug,
     Clone,
     Copy,
+    Default,
     PartialEq,
     Eq,
     Serialize,
+    serde::Deserialize,
     clap::ValueEnum,
     strum::Display,
     strum::EnumString,
@@ -33,6 +35,7 @@ const CACHE_TIME: Duration = Duration::from_millis(250);
 #[strum(serialize_all = "snake_case")]
 pub enum TokenRole {
     /// Asks the gate and reads the exclusion list.
+    #[default]
     Worker,
     /// Reads the exclusion list and confirms purges.
     Indexer,

@@ -1,13 +1,12 @@
 //! What the checker's forms send.
 
-use super::question::MAX_URLS;
-use crate::{
-    names::{has_scheme, parse_url, path_and_query},
-    portal::web::Fields,
-};
+use serde::{Deserialize, Serialize};
 
-#[derive(Default, PartialEq, Eq, strum::EnumString)]
-#[strum(serialize_all = "snake_case")]
+use super::question::MAX_URLS;
+use crate::names::{has_scheme, parse_url, path_and_query};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Action {
     /// The first form: the live file, unless a text was pasted.
     #[default]
@@ -18,36 +17,27 @@ pub enum Action {
     Download,
 }
 
-#[derive(Default)]
-pub struct Input {
-    pub action: Action,
-    pub url: Option<String>,
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CheckForm {
+    /// The question whose answer the page shows.
+    pub asked: Option<Action>,
+    pub url: String,
     pub robots_txt: String,
+    #[serde(rename = "bot")]
     pub bots: Vec<String>,
     pub paths: String,
+    /// Whether the ticks in `bots` were on offer.
+    pub offers_bots: bool,
 }
 
-impl Input {
-    pub fn of(fields: &Fields) -> Self {
-        Self {
-            action: fields.get("action").parse().unwrap_or_default(),
-            url: fields.has("url").then(|| fields.get("url").to_owned()),
-            robots_txt: fields.get("robots_txt").to_owned(),
-            bots: fields.all("bot"),
-            paths: fields.get("paths").to_owned(),
-        }
-    }
-
-    pub fn url(&self) -> &str {
-        self.url.as_deref().unwrap_or_default()
-    }
-
+impl CheckForm {
     pub fn is_live(&self) -> bool {
-        self.action == Action::Check && self.robots_txt.trim().is_empty()
+        self.asked == Some(Action::Check) && self.robots_txt.trim().is_empty()
     }
 
     pub fn is_chosen(&self, bot: &str) -> bool {
-        self.action != Action::Suggest || self.bots.iter().any(|chosen| chosen == bot)
+        !self.offers_bots || self.bots.iter().any(|chosen| chosen == bot)
     }
 }
 

@@ -2,7 +2,7 @@
 
 pub mod api;
 mod fetching;
-mod form;
+pub mod form;
 mod json;
 mod listing;
 pub mod pages;

@@ -1,15 +1,10 @@
 use askama::Template;
-use axum::{
-    extract::DefaultBodyLimit,
-    http::Method,
-    response::{IntoResponse, Redirect, Response},
-    routing::{MethodRouter, get},
-};
+use axum::response::Response;
 use similar::ChangeTag;
 
 use super::{
     Report,
-    form::{Action, Input, addresses_in, rule_path},
+    form::{Action, CheckForm, addresses_in, rule_path},
     listing::{DiffLine, diff},
     question::MAX_PASTED_BYTES,
     second_reading::SecondReading,
@@ -18,7 +13,7 @@ use super::{
 use crate::{
     portal::{
         platform::{Error, Result, i18n::Message, limits::Visitor},
-        web::{Fields, FormState, Frame, Web, download},
+        web::{Form, FormState, Frame, Next, download},
     },
     robots::{Severity, Suggestion, suggest_block},
 };
@@ -26,12 +21,6 @@ use crate::{
 /// Proxies refuse longer addresses.
 const MAX_SHARED_LINK_BYTES: usize = 2000;
 const MAX_PATHS: usize = 100;
-
-pub fn route() -> MethodRouter<Web> {
-    get(check)
-        .post(check)
-        .layer(DefaultBodyLimit::max(32 << 20))
-}
 
 struct Proposal {
     suggestion: Suggestion,
@@ -43,7 +32,7 @@ struct Proposal {
 struct CheckPage<'a> {
     page: &'a Frame,
     form: &'a FormState,
-    input: &'a Input,
+    input: &'a CheckForm,
     result: Option<ReportView<'a>>,
     proposal: Option<Proposal>,
     shared_link: Option<String>,
@@ -60,32 +49,60 @@ impl CheckPage<'_> {
     }
 }
 
-async fn check(page: Frame, visitor: Visitor, method: Method, fields: Fields) -> Result<Response> {
-    let mut input = Input::of(&fields);
-    if method != Method::POST {
-        // A link must not show a text of its author's as the site's file.
-        input = Input {
-            url: input.url,
-            ..Input::default()
-        };
+impl CheckForm {
+    /// A live check is a link that can be passed on, unless it is too long for one.
+    fn shared_link(&self, page: &Frame) -> Option<String> {
+        let link = page.link_with("/check", "url", self.url.trim());
+        let is_link = self.is_live() && !self.url.trim().is_empty();
+        Some(link).filter(|link| is_link && link.len() <= MAX_SHARED_LINK_BYTES)
     }
-    if input.action == Action::Download {
-        return Ok(download("robots.txt", input.robots_txt.into()));
-    }
-    let link = page.link_with("/check", "url", input.url().trim());
-    let link = Some(link).filter(|link| input.is_live() && link.len() <= MAX_SHARED_LINK_BYTES);
-    if let Some(link) = link.as_ref().filter(|_| method == Method::POST) {
-        return Ok(Redirect::to(link).into_response());
+}
+
+impl Form for CheckForm {
+    type Context = (Frame, Visitor);
+    type Action = Action;
+
+    /// A link must not show a text of its author's as the site's file.
+    fn linked(self) -> Self {
+        Self {
+            asked: (!self.url.is_empty()).then_some(Action::Check),
+            url: self.url,
+            ..Self::default()
+        }
     }
 
-    let (mut form, mut proposal, mut report) = (FormState::default(), None, None);
-    if input.action == Action::Suggest {
+    fn is_repeatable(_: &Action) -> bool {
+        true
+    }
+
+    async fn show(self, (page, visitor): Self::Context, form: FormState) -> Result<Response> {
+        answer(page, visitor, self, form).await
+    }
+
+    async fn act(&mut self, (page, _): &Self::Context, action: Action) -> Result<Next> {
+        if action == Action::Download {
+            let file = download("robots.txt", self.robots_txt.clone().into());
+            return Ok(Next::Download(file));
+        }
+        self.asked = Some(action);
+        Ok(self.shared_link(page).map_or(Next::Stay, Next::to))
+    }
+}
+
+async fn answer(
+    page: Frame,
+    visitor: Visitor,
+    input: CheckForm,
+    mut form: FormState,
+) -> Result<Response> {
+    let (mut proposal, mut report, link) = (None, None, input.shared_link(&page));
+    if input.asked == Some(Action::Suggest) {
         match propose(&page, &input).await {
             Ok(found) => proposal = Some(found),
             Err(error) => form = FormState::refused(error)?,
         }
     }
-    if input.url.is_some() || method == Method::POST {
+    if input.asked.is_some() {
         match run(&page, visitor, &input, proposal.as_ref()).await {
             Ok(done) => report = Some(done),
             Err(error) => form = FormState::refused(error)?,
@@ -113,7 +130,7 @@ async fn check(page: Frame, visitor: Visitor, method: Method, fields: Fields) ->
 async fn run(
     page: &Frame,
     visitor: Visitor,
-    input: &Input,
+    input: &CheckForm,
     proposal: Option<&Proposal>,
 ) -> Result<Report> {
     let text = proposal.map_or(&input.robots_txt, |proposal| &proposal.suggestion.text);
@@ -121,14 +138,14 @@ async fn run(
     super::check(
         &page.web,
         Some(visitor),
-        &addresses_in(input.url()),
+        &addresses_in(&input.url),
         None,
         pasted,
     )
     .await
 }
 
-async fn propose(page: &Frame, input: &Input) -> Result<Proposal> {
+async fn propose(page: &Frame, input: &CheckForm) -> Result<Proposal> {
     let profile = page.web.profile();
     let chains: Vec<_> = profile
         .conducts()

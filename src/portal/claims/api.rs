@@ -7,8 +7,14 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{
-    Applicant, Application, Claim, Method, WishInput, looking, progress::Progress, requests,
+    Applicant, Application, Claim, Method, ProofRecord, WishInput, address,
+    in_force::InForce,
+    looking, other_claims,
+    progress::Progress,
+    requests::{self, Asking},
+    store,
 };
+use crate::exclusions::Entry;
 use crate::portal::{
     platform::{Error, Portal, Result, Secret, i18n::Language, limits::Visitor},
     web::{
@@ -40,9 +46,18 @@ pub struct CreatedClaim {
 pub struct ClaimJson {
     #[serde(flatten)]
     claim: Claim,
+    /// `pending`, `verified`, or `expired` if no proof was ever found.
     state: &'static str,
     record: RecordJson,
     file: FileJson,
+    /// The entries that apply to the site now.
+    in_force: Vec<Entry>,
+    /// False while others' entries for parts of the site are left out: without a recent proof, or past 1,000.
+    in_force_is_complete: bool,
+    /// Other claims' records that stood in DNS at the last proof, and still count.
+    other_records: Vec<RecordJson>,
+    /// Whether the last mail to the address was refused, or came back.
+    email_has_bounced: bool,
     requests: Vec<Progress>,
 }
 
@@ -60,32 +75,54 @@ pub struct FileJson {
     content: String,
 }
 
-async fn to_json(portal: &Portal, claim: Claim) -> Result<ClaimJson> {
-    let record = claim.record(portal);
-    Ok(ClaimJson {
-        state: if claim.is_waiting() {
-            "pending"
-        } else {
-            "verified"
-        },
-        record: RecordJson {
+impl From<&ProofRecord> for RecordJson {
+    fn from(record: &ProofRecord) -> Self {
+        Self {
             name: record.name(),
             short_name: record.short_name(),
             r#type: "TXT",
             value: record.value(),
+        }
+    }
+}
+
+async fn to_json(portal: &Portal, claim: Claim) -> Result<ClaimJson> {
+    let (record, requests) = (
+        claim.record(portal),
+        store::requests(&portal.db, claim.id).await?,
+    );
+    let now = InForce::of(portal, &claim, &requests).await?;
+    let others = other_claims::with_records(portal, &claim).await?;
+    Ok(ClaimJson {
+        state: match claim.expired_at {
+            Some(_) => "expired",
+            None if claim.is_waiting() => "pending",
+            None => "verified",
         },
+        in_force_is_complete: now.gap.is_none(),
+        in_force: now
+            .entries
+            .into_iter()
+            .map(|applying| applying.entry)
+            .collect(),
+        other_records: others
+            .iter()
+            .map(|other| (&other.record(portal)).into())
+            .collect(),
+        email_has_bounced: address::has_bounced(portal, &claim).await?,
+        record: (&record).into(),
         file: FileJson {
             url: record.file_url(),
             content: record.code().to_owned(),
         },
-        requests: Progress::of_claim(portal, &claim).await?,
+        requests: Progress::of_all(portal, &requests).await?,
         claim,
     })
 }
 
 /// A wrong secret and an unknown id get the same answer.
 async fn authorized(portal: &Portal, id: &str, secret: &Secret) -> Result<Claim> {
-    let claim = super::store::by_secret(&portal.db, secret)
+    let claim = store::by_secret(&portal.db, secret)
         .await?
         .map(|(claim, _)| claim);
     claim
@@ -180,7 +217,8 @@ pub async fn request(
     wish: ApiResult<Body<WishInput>>,
 ) -> ApiResult<(StatusCode, Json<ClaimJson>)> {
     let claim = authorized(&web, &id, &secret).await?;
-    let claim = requests::ask(&web, visitor, &claim, &wish?.0.parse(&web, &claim.reach())?).await?;
+    let wish = wish?.0.parse(&web, &claim.widest_reach())?;
+    let claim = requests::ask(&web, visitor, &claim, Asking::for_wish(wish)).await?;
     Ok((StatusCode::CREATED, Json(to_json(&web, claim).await?)))
 }
 
@@ -201,7 +239,7 @@ pub async fn cancel(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Forgets the owner's email address.
+/// Forgets the owner's email address, and ends the links that were sent to it.
 #[utoipa::path(
     delete, path = "/claims/{id}/email",
     operation_id = "claims_erase_email", tag = "claim",
@@ -211,10 +249,30 @@ pub async fn cancel(
 )]
 pub async fn erase_email(
     State(web): State<Web>,
+    visitor: Visitor,
     Bearer(secret): Bearer,
     Path(id): Path<String>,
 ) -> ApiResult<StatusCode> {
-    super::erase_email(&web, &authorized(&web, &id, &secret).await?).await?;
+    let claim = authorized(&web, &id, &secret).await?;
+    address::change(&web, Applicant::Visitor(visitor), (&claim, &secret), None).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Retires the codes in `other_records`. The claim's own record must be in place.
+#[utoipa::path(
+    delete, path = "/claims/{id}/other-records",
+    operation_id = "claims_retire_others", tag = "claim",
+    params(("id" = String, Path)),
+    responses((status = 204)),
+    security(("bearer" = []))
+)]
+pub async fn retire_others(
+    State(web): State<Web>,
+    visitor: Visitor,
+    Bearer(secret): Bearer,
+    Path(id): Path<String>,
+) -> ApiResult<StatusCode> {
+    other_claims::retire_all(&web, visitor, &authorized(&web, &id, &secret).await?).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

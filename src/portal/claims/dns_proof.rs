@@ -11,17 +11,24 @@ use std::{
 use futures_util::future::join_all;
 
 use super::{Finding, Observation, ProofRecord};
-use crate::crawler::{Dns, DnsError, Http};
+use crate::{
+    crawler::{Dns, DnsError, Http},
+    names::Host,
+    profile::Profile,
+};
 
 const MAX_NAME_SERVERS: usize = 4;
 const MAX_ALIASES: usize = 4;
 const TIME_LIMIT: Duration = Duration::from_secs(25);
+/// A visitor waits for this. If it runs out, the first look finds the zone.
+const ZONE_TIME_LIMIT: Duration = Duration::from_secs(2);
 
 /// What one server says about one name.
 #[derive(Debug, Clone, PartialEq, Eq)]
 enum Sight {
     Proof,
-    OtherCode,
+    /// A record with the wrong value, and what is wrong with it.
+    WrongValue(Finding),
     /// With its target.
     Alias(String),
     /// Among the servers of an alias's target.
@@ -37,7 +44,14 @@ struct Witness<'a> {
     resolver: &'a Dns,
 }
 
-impl Witness<'_> {
+impl<'a> Witness<'a> {
+    fn resolver(http: &'a Http) -> Self {
+        Self {
+            direct: None,
+            resolver: http.dns(),
+        }
+    }
+
     /// A zone's own server stops at an alias, whose target may lie elsewhere.
     async fn see(&self, name: &str, record: &ProofRecord) -> Sight {
         let Some((_, server)) = &self.direct else {
@@ -50,9 +64,28 @@ impl Witness<'_> {
         }
     }
 
+    /// The zone that holds the domain. None where that must be the registered domain, or if nobody answers.
+    async fn zone_of(&self, record: &ProofRecord) -> Option<Host> {
+        let (domain, registered) = (&record.domain, record.registered());
+        if domain.as_str() == registered {
+            return None;
+        }
+        let dns = self
+            .direct
+            .as_ref()
+            .map_or(self.resolver, |(_, server)| server);
+        let zone = Host::try_from(dns.zone_of(domain.as_str()).await?).ok()?;
+        // An alias leads to its target's zone.
+        (domain.is_within(&zone) && zone.as_str().len() >= registered.len()).then_some(zone)
+    }
+
     fn says(&self, finding: Finding) -> Observation {
         let server = self.direct.as_ref().map(|(name, _)| name.clone());
-        Observation { finding, server }
+        Observation {
+            finding,
+            server,
+            zone: None,
+        }
     }
 }
 
@@ -67,25 +100,51 @@ impl From<DnsError> for Sight {
 }
 
 async fn sight(dns: &Dns, name: &str, record: &ProofRecord) -> Sight {
-    match dns.txt(name).await {
-        Ok(answer) if answer.texts.iter().any(|text| record.is_in(text)) => Sight::Proof,
-        Ok(answer) if answer.texts.iter().any(|text| record.resembles(text)) => Sight::OtherCode,
-        Ok(answer) => answer.alias.map_or(Sight::Nothing, Sight::Alias),
-        Err(error) => error.into(),
+    let answer = match dns.txt(name).await {
+        Ok(answer) => answer,
+        Err(error) => return error.into(),
+    };
+    // Another claim's record may stand beside the owner's attempt, and says least about it.
+    let findings = answer.texts.iter().filter_map(|text| record.judge(text));
+    match findings
+        .min_by_key(|finding| (*finding != Finding::Found, *finding == Finding::OtherCode))
+    {
+        Some(Finding::Found) => Sight::Proof,
+        Some(mistake) => Sight::WrongValue(mistake),
+        None => answer.alias.map_or(Sight::Nothing, Sight::Alias),
     }
 }
 
-pub async fn look(http: &Http, record: &ProofRecord) -> Observation {
-    let resolver = Witness {
-        direct: None,
-        resolver: http.dns(),
+/// The zone in which a new claim's record belongs, so that its short name is right from the start.
+pub async fn find_zone(http: &Http, profile: &Profile, domain: &Host) -> Option<Host> {
+    let record = ProofRecord::new(profile, domain, "");
+    if domain.as_str() == record.registered() {
+        return None;
+    }
+    let find = async {
+        let answers = ask_the_zone(http, &record.name(), record.registered(), &record).await;
+        match answers.first() {
+            Some((server, _)) => server.zone_of(&record).await,
+            None => Witness::resolver(http).zone_of(&record).await,
+        }
     };
+    tokio::time::timeout(ZONE_TIME_LIMIT, find).await.ok()?
+}
+
+pub async fn look(http: &Http, record: &ProofRecord) -> Observation {
+    let resolver = Witness::resolver(http);
     let looked = tokio::time::timeout(TIME_LIMIT, look_with(http, &resolver, record)).await;
     looked.unwrap_or_else(|_| resolver.says(Finding::ServerFailure))
 }
 
 async fn look_with(http: &Http, resolver: &Witness<'_>, record: &ProofRecord) -> Observation {
-    let (zone, mut answers) = ask_the_zone(http, &record.name(), record.zone(), record).await;
+    let mut answers = ask_the_zone(http, &record.name(), record.registered(), record).await;
+    let zone = answers
+        .first()
+        .map_or(resolver, |(server, _)| server)
+        .zone_of(record)
+        .await;
+    let record = &record.clone().in_zone(zone.as_ref());
     // The zone's servers usually all name the same target, which is followed once.
     let mut followed = HashMap::new();
     for (_, seen) in &mut answers {
@@ -99,17 +158,21 @@ async fn look_with(http: &Http, resolver: &Witness<'_>, record: &ProofRecord) ->
         }
     }
     let lacking = answers.iter().find(|(_, seen)| *seen != Sight::Proof);
-    match lacking {
+    let observation = match lacking {
         Some((server, _)) if answers.iter().any(|(_, seen)| *seen == Sight::Proof) => {
             server.says(Finding::ServersDisagree)
         }
-        Some((server, seen)) => server.says(explain(server, seen, &zone, record).await),
+        Some((server, seen)) => server.says(explain(server, seen, record).await),
         None => resolver.says(match resolver.see(&record.name(), record).await {
             Sight::Proof => Finding::Found,
             Sight::Failed | Sight::Referral => Finding::ServerFailure,
             _ if !answers.is_empty() => Finding::ResolverLags,
-            seen => explain(resolver, &seen, &zone, record).await,
+            seen => explain(resolver, &seen, record).await,
         }),
+    };
+    Observation {
+        zone,
+        ..observation
     }
 }
 
@@ -117,7 +180,7 @@ async fn look_with(http: &Http, resolver: &Witness<'_>, record: &ProofRecord) ->
 async fn follow_alias(http: &Http, mut seen: Sight, record: &ProofRecord) -> Sight {
     for _ in 0..MAX_ALIASES {
         let Sight::Alias(target) = &seen else { break };
-        let (_, answers) = ask_the_zone(
+        let answers = ask_the_zone(
             http,
             target,
             psl::domain_str(target).unwrap_or(target),
@@ -142,7 +205,7 @@ async fn follow_alias(http: &Http, mut seen: Sight, record: &ProofRecord) -> Sig
     seen
 }
 
-/// The zone that holds a name, and what those of its servers that can be reached say.
+/// What those servers of a name's zone say that can be reached.
 ///
 /// Goes down from the registered domain, so that the resolver is not asked for a name that
 /// does not exist yet.
@@ -151,7 +214,7 @@ async fn ask_the_zone<'a>(
     name: &str,
     registered: &str,
     record: &ProofRecord,
-) -> (String, Vec<(Witness<'a>, Sight)>) {
+) -> Vec<(Witness<'a>, Sight)> {
     let starts = name.rmatch_indices('.').map(|(dot, _)| dot + 1).chain([0]);
     let zones = starts
         .map(|start| &name[start..])
@@ -180,26 +243,24 @@ async fn ask_the_zone<'a>(
         let reached = answers.len();
         answers.retain(|(_, seen)| *seen != Sight::Referral);
         if reached == 0 || !answers.is_empty() {
-            return (zone.to_owned(), answers);
+            return answers;
         }
     }
-    (registered.to_owned(), Vec::new())
+    Vec::new()
 }
 
-async fn explain(witness: &Witness<'_>, seen: &Sight, zone: &str, record: &ProofRecord) -> Finding {
-    let doubled = format!("{}.{zone}", record.name());
-    let (at_doubled, at_domain) = tokio::join!(
-        witness.see(&doubled, record),
-        witness.see(record.domain.as_str(), record)
-    );
-    let is_unregistered =
-        async || witness.resolver.name_servers(record.zone()).await == Err(DnsError::NoSuchName);
-    match seen {
-        _ if at_doubled == Sight::Proof => Finding::NameDoubled,
-        _ if at_domain == Sight::Proof => Finding::OnDomainItself,
-        Sight::OtherCode => Finding::OtherCode,
-        Sight::Disagreement => Finding::ServersDisagree,
-        Sight::Alias(_) => Finding::Alias,
+async fn explain(witness: &Witness<'_>, seen: &Sight, record: &ProofRecord) -> Finding {
+    let is_there = async |(name, finding): (String, Finding)| {
+        (witness.see(&name, record).await == Sight::Proof).then_some(finding)
+    };
+    let misplaced = join_all(record.wrong_names().into_iter().map(is_there)).await;
+    let is_unregistered = async || {
+        witness.resolver.name_servers(record.registered()).await == Err(DnsError::NoSuchName)
+    };
+    match (misplaced.into_iter().flatten().next(), seen) {
+        (Some(finding), _) | (_, &Sight::WrongValue(finding)) => finding,
+        (_, Sight::Disagreement) => Finding::ServersDisagree,
+        (_, Sight::Alias(_)) => Finding::Alias,
         _ if witness.direct.is_none() && is_unregistered().await => Finding::NoSuchDomain,
         _ => Finding::NotYet,
     }

@@ -18,11 +18,12 @@ pub async fn look(portal: &Portal, record: &ProofRecord) -> Observation {
     let mut observation = Observation {
         finding: Finding::SiteUnreachable,
         server: None,
+        zone: None,
     };
     for scheme in ["https", "http"] {
         let Ok(mut url) = Url::parse(&format!(
             "{scheme}://{}{}",
-            record.domain,
+            record.file_host,
             record.file_path()
         )) else {
             break;
@@ -33,6 +34,7 @@ pub async fn look(portal: &Portal, record: &ProofRecord) -> Observation {
                 return Observation {
                     finding,
                     server: Some(url.into()),
+                    zone: None,
                 };
             }
             Ok(Err(Failure::NoSuchHost)) => observation.finding = Finding::NoSuchDomain,

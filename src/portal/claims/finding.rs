@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use crate::portal::platform::db::stored_as_text;
+use crate::{names::Host, portal::platform::db::stored_as_text};
 
 /// What a look for the proof found. Each has its own explanation and next step.
 #[derive(
@@ -25,6 +25,11 @@ pub enum Finding {
     /// The panel appended the zone to the full name.
     NameDoubled,
     OnDomainItself,
+    NoUnderscore,
+    UnderWww,
+    CodeCut,
+    /// The record's name was pasted as its value.
+    NameAsValue,
     OtherCode,
     /// A CNAME, often a wildcard, answers for the name.
     Alias,
@@ -57,4 +62,6 @@ pub struct Observation {
     pub finding: Finding,
     /// The name server or address that said so; none for the resolver.
     pub server: Option<String>,
+    /// The zone that holds the record, if it had to be found out.
+    pub zone: Option<Host>,
 }

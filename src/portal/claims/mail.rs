@@ -1,12 +1,11 @@
 //! Mail to owners. Each mints its own link as it is sent.
 //!
-//! Anyone can type anyone's address. Until it is confirmed, an address gets the link and one report.
-
-use std::collections::BTreeSet;
+//! Anyone can type anyone's address. Until it is confirmed, an address gets the instructions, and one mail on how it ended.
 
 use super::{
     Applicant, Claim, Method,
-    store::{self, RequestState},
+    in_force::InForce,
+    store::{self, Link, Request, RequestState},
 };
 use crate::portal::platform::{
     Error, Portal, Result, allowance,
@@ -18,6 +17,8 @@ use crate::portal::platform::{
 
 const DAILY_LINKS_PER_ADDRESS: i64 = 25;
 const DAILY_LINKS_PER_VISITOR: i64 = 50;
+/// The private page lists the rest.
+const MOST_ENTRIES: usize = 20;
 
 async fn queue(
     portal: &Portal,
@@ -36,6 +37,16 @@ async fn queue(
         .map(drop)
 }
 
+async fn may_send_to(portal: &Portal, tx: &mut Tx, email: &str) -> Result<bool> {
+    allowance::spend(
+        portal,
+        tx,
+        &format!("mail to {email}"),
+        DAILY_LINKS_PER_ADDRESS,
+    )
+    .await
+}
+
 pub(super) async fn send_link(
     portal: &Portal,
     tx: &mut Tx,
@@ -45,76 +56,57 @@ pub(super) async fn send_link(
 ) -> Result<()> {
     let is_allowed = match applicant {
         Applicant::Visitor(visitor) => {
-            allowance::spend(
-                portal,
-                tx,
-                &format!("mail from {visitor}"),
-                DAILY_LINKS_PER_VISITOR,
-            )
-            .await?
+            let key = format!("mail from {visitor}");
+            allowance::spend(portal, tx, &key, DAILY_LINKS_PER_VISITOR).await?
         }
         Applicant::TokenHolder => true,
     };
-    if !is_allowed
-        || !allowance::spend(
-            portal,
-            tx,
-            &format!("mail to {email}"),
-            DAILY_LINKS_PER_ADDRESS,
-        )
-        .await?
-    {
+    if !is_allowed || !may_send_to(portal, tx, email).await? {
         return Err(Error::invalid("email", Message::new("claim-email-cap")));
     }
-    store::set_email(tx, claim.id, Some(email)).await?;
     queue(portal, tx, claim, email, Occasion::Link).await
 }
 
-/// Says that a request was carried out or refused.
-pub(super) async fn report(
+/// The first mail says what publishing the proof causes. Before the first proof, a change to that needs a new mail.
+pub(super) async fn correct_instructions(
     portal: &Portal,
     tx: &mut Tx,
     claim: &Claim,
-    request: i64,
 ) -> Result<()> {
-    let is_reported = |state| matches!(state, RequestState::Done | RequestState::Refused);
-    let reported = store::requests(&mut *tx, claim.id)
-        .await?
-        .iter()
-        .filter(|request| is_reported(request.state))
-        .count();
     match &claim.email {
-        Some(email) if claim.email_confirmed_at.is_some() || reported == 1 => {
-            queue(portal, tx, claim, email, Occasion::Closed { request }).await
+        Some(email) if claim.proved_at.is_none() && may_send_to(portal, tx, email).await? => {
+            queue(portal, tx, claim, email, Occasion::Changed).await
         }
         _ => Ok(()),
     }
 }
 
-pub(super) async fn tell_earlier_owners(
+/// Mails a confirmed address. An unconfirmed one hears only how its first request ended.
+pub(super) async fn tell(
     portal: &Portal,
     tx: &mut Tx,
-    lifter: &Claim,
-    undone: &[i64],
+    claim: &Claim,
+    occasion: Occasion,
 ) -> Result<()> {
-    let mut claims = BTreeSet::new();
-    for request in undone.iter().collect::<BTreeSet<_>>() {
-        claims.extend(
-            store::request(&mut *tx, *request)
-                .await?
-                .map(|request| request.claim_id),
-        );
-    }
-    for id in claims.into_iter().filter(|id| *id != lifter.id) {
-        if let Some(claim) = store::by_id(&mut *tx, id)
-            .await?
-            .filter(|claim| claim.email_confirmed_at.is_some())
-            && let Some(email) = &claim.email
-        {
-            queue(portal, tx, &claim, email, Occasion::LiftedByOther).await?;
+    let is_first_end = match occasion {
+        Occasion::Closed { .. } => {
+            let requests = store::requests(&mut *tx, claim.id).await?;
+            let is_reported = |state| matches!(state, RequestState::Done | RequestState::Refused);
+            requests
+                .iter()
+                .filter(|request| is_reported(request.state))
+                .count()
+                == 1
         }
+        Occasion::Expired => claim.proved_at.is_none(),
+        _ => false,
+    };
+    match &claim.email {
+        Some(email) if claim.email_confirmed_at.is_some() || is_first_end => {
+            queue(portal, tx, claim, email, occasion).await
+        }
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 /// What to publish, in words that can be passed on: it holds no private link.
@@ -122,75 +114,109 @@ pub(super) fn instructions(
     portal: &Portal,
     claim: &Claim,
     language: Language,
-    requests: &[store::Request],
+    requests: &[Request],
 ) -> String {
     let record = claim.record(portal);
-    let pending = requests
-        .iter()
-        .filter(|request| request.state == RequestState::Pending);
-    let effects: Vec<_> = pending
-        .map(|request| request.wish.0.text(portal, language))
+    let effects: Vec<_> = (requests.iter())
+        .filter(|request| request.state == RequestState::Pending)
+        .filter_map(|request| request.wish.0.within(&claim.reach()))
+        .map(|wish| wish.text(portal, language))
         .collect();
     let message = match claim.method {
         Method::Dns => Message::new("instructions-dns")
+            .with("domain", &claim.domain)
+            .with("short", record.short_name())
             .with("name", record.name())
+            .with("zone", record.zone())
             .with("value", record.value()),
         Method::File => Message::new("instructions-file")
+            .with("domain", &record.file_host)
             .with("url", record.file_url())
             .with("value", record.code()),
     };
-    let message = message
-        .with("domain", &claim.domain)
-        .with("operator", &portal.profile().operator.name);
+    let message = message.with("operator", &portal.profile().operator.name);
     let effects = Message::new("instructions-effects")
         .with("effects", effects.join("\n\n"))
         .with("count", effects.len());
     format!("{}\n\n{}", language.say(&message), language.say(&effects))
 }
 
-pub async fn letter(portal: &Portal, claim: i64, occasion: Occasion) -> Result<Option<Letter>> {
+/// Says what was carried out. If that is not the whole story, it also says what applies as the mail is sent.
+async fn report(
+    portal: &Portal,
+    claim: &Claim,
+    requests: &[Request],
+    request: &Request,
+) -> Result<Message> {
+    let (now, language) = (InForce::of(portal, claim, requests).await?, claim.language);
+    let mut caveats = Vec::from_iter(request.narrowing(&claim.domain));
+    caveats.extend((!now.holds(request)).then(|| Message::new("mail-overtaken")));
+    let obstacles = now.obstacles(request).into_iter();
+    caveats.extend(obstacles.map(|obstacle| Message::variant("still-applies", obstacle)));
+    let mut paragraphs = vec![request.wish.0.text(portal, language)];
+    paragraphs.extend(caveats.iter().map(|caveat| language.say(caveat)));
+    if now
+        .entries
+        .iter()
+        .any(|applying| applying.request != Some(request.id))
+    {
+        let mut list = language.say(&Message::new("mail-now"));
+        let shown = now.entries.iter().take(MOST_ENTRIES);
+        list.extend(shown.map(|applying| format!("\n- {}", applying.text(language))));
+        list.extend((now.entries.len() > MOST_ENTRIES).then_some("\n- …"));
+        paragraphs.push(list);
+    }
+    let time = request.closed_at.map(|at| language.time(at.0));
+    Ok(Message::new("mail-request-done")
+        .with("request", paragraphs.join("\n\n"))
+        .with("caveats", caveats.len())
+        .with("time", time.unwrap_or_default()))
+}
+
+pub async fn letter(
+    portal: &Portal,
+    mail: i64,
+    claim: i64,
+    occasion: Occasion,
+) -> Result<Option<Letter>> {
     let Some(claim) = store::by_id(&portal.db, claim).await? else {
         return Ok(None);
     };
     let (requests, language) = (store::requests(&portal.db, claim.id).await?, claim.language);
     let message = match occasion {
-        Occasion::Link if claim.is_waiting() => Message::new("mail-claim-link")
+        Occasion::Link | Occasion::Changed if claim.is_waiting() => Message::new("mail-claim-link")
+            .with(
+                "changed",
+                if occasion == Occasion::Changed {
+                    "yes"
+                } else {
+                    "no"
+                },
+            )
             .with(
                 "instructions",
                 instructions(portal, &claim, language, &requests),
             )
             .with("until", language.date(claim.looking_until())),
         Occasion::Link => Message::new("mail-claim-link-only"),
+        Occasion::Changed => return Ok(None),
+        Occasion::Expired => Message::new("mail-expired"),
         Occasion::LiftedByOther => Message::new("mail-lifted-by-other"),
-        Occasion::Closed { request } => {
-            let Some(request) = requests.iter().find(|candidate| candidate.id == request) else {
-                return Ok(None);
-            };
-            let mut text = request.wish.0.text(portal, language);
-            for obstacle in request
-                .outcome
-                .iter()
-                .flat_map(|outcome| &outcome.0.still_applies)
-            {
-                text += &format!(
-                    "\n\n{}",
-                    language.say(&Message::variant("still-applies", obstacle))
-                );
+        Occasion::Retired => Message::new("mail-retired"),
+        Occasion::Closed { request } => match requests.iter().find(|other| other.id == request) {
+            Some(request) if request.state == RequestState::Done => {
+                report(portal, &claim, &requests, request).await?
             }
-            let key = if request.state == RequestState::Done {
-                "mail-request-done"
-            } else {
-                "mail-request-refused"
-            };
-            let time = request
-                .closed_at
-                .map(|at| language.time(at.0))
-                .unwrap_or_default();
-            Message::new(key).with("request", text).with("time", time)
-        }
+            Some(_) => Message::new("mail-request-refused"),
+            None => return Ok(None),
+        },
     };
     let mut tx = portal.db.begin().await?;
-    let secret = store::add_link(&mut tx, claim.id, true).await?;
+    // A change of address erases the queued mail. A link made after that would outlive the address.
+    if store::lock(&mut tx, claim.id).await?.is_none() || !outbox::holds(&mut tx, mail).await? {
+        return Ok(None);
+    }
+    let secret = store::add_link(&mut tx, claim.id, Link::Mailed).await?;
     tx.commit().await?;
     let message = message
         .with("operator", &portal.profile().operator.name)

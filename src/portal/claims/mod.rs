@@ -1,13 +1,16 @@
 //! An owner names a domain and a request, and gets one DNS record and one private link.
 //! The request is carried out when the record appears.
 
+mod address;
 pub mod api;
 mod dns_proof;
 mod file_proof;
 mod finding;
-mod lift;
+mod in_force;
 pub mod looking;
 pub mod mail;
+mod other_claims;
+mod outcome;
 pub mod pages;
 mod progress;
 mod record;
@@ -19,7 +22,7 @@ pub use self::store::Claim;
 use self::{
     finding::{Finding, Observation},
     record::ProofRecord,
-    store::{Method, NewClaim},
+    store::{Link, Method, NewClaim},
     wish::{Wish, WishInput},
 };
 use super::platform::{
@@ -31,7 +34,10 @@ use super::platform::{
     limits::{Activity, Visitor},
     outbox,
 };
-use crate::names::{Host, NameError};
+use crate::{
+    exclusions::typed::is_file_name,
+    names::{Host, NameError, trim_pasted},
+};
 
 /// Who makes a claim.
 #[derive(Clone, Copy)]
@@ -51,7 +57,7 @@ struct Application<'a> {
 
 fn claimable(typed: &str) -> Result<Host, Message> {
     let domain =
-        Host::parse(typed.trim().trim_start_matches("*.")).map_err(|error| match error {
+        Host::parse(trim_pasted(typed).trim_start_matches("*.")).map_err(|error| match error {
             NameError::Empty => Message::new("claim-domain-empty"),
             _ => Message::new("claim-domain-malformed"),
         })?;
@@ -59,26 +65,21 @@ fn claimable(typed: &str) -> Result<Host, Message> {
         Err(Message::new("claim-domain-address"))
     } else if domain.is_registry_suffix() {
         Err(Message::new("claim-domain-suffix").with("domain", domain))
-    } else if domain.parent().is_none() {
+    } else if domain.parent().is_none() || is_file_name(domain.as_str()) {
         Err(Message::new("claim-domain-malformed"))
     } else {
         Ok(domain)
     }
 }
 
-impl Application<'_> {
-    fn parse(&self, portal: &Portal) -> Result<(Host, Option<String>, Option<Wish>)> {
-        let mut errors = FieldErrors::default();
-        let domain = errors.check("domain", claimable(self.domain));
-        let email = errors.check("email", input::optional(self.email, input::email));
-        let (Some(domain), Some(email)) = (domain, email) else {
-            return Err(errors.into());
-        };
-        let wish = self
-            .wish
-            .map(|wish| wish.parse(portal, &self.method.reach(&domain)))
-            .transpose()?;
-        Ok((domain, email.map(|email| email.to_string()), wish))
+/// The domain and the optional address, with the errors of both.
+fn applicant_details(domain: &str, email: &str) -> Result<(Host, Option<String>)> {
+    let mut errors = FieldErrors::default();
+    let domain = errors.check("domain", claimable(domain));
+    let email = errors.check("email", input::optional(email, input::email));
+    match (domain, email) {
+        (Some(domain), Some(email)) => Ok((domain, email.map(|email| email.to_string()))),
+        _ => Err(errors.into()),
     }
 }
 
@@ -87,41 +88,43 @@ async fn create(
     applicant: Applicant,
     application: &Application<'_>,
 ) -> Result<(Claim, Secret)> {
-    let (domain, email, wish) = application.parse(portal)?;
+    let (domain, email) = applicant_details(application.domain, application.email)?;
+    let reach = application.method.reach(&domain);
+    let wish = application
+        .wish
+        .map(|wish| wish.parse(portal, &reach))
+        .transpose()?;
     if let Applicant::Visitor(visitor) = applicant {
         portal.limits.spend(Activity::Claim, visitor)?;
     }
+    let zone = dns_proof::find_zone(&portal.http, portal.profile(), &domain).await;
     let mut tx = portal.db.begin().await?;
     let new = NewClaim {
         domain: &domain,
+        zone: zone.as_ref(),
         method: application.method,
         language: application.language,
         is_scripted: matches!(applicant, Applicant::TokenHolder),
         at: portal.clock.now(),
     };
     let claim = store::insert(&mut tx, new).await?;
-    let secret = store::add_link(&mut tx, claim.id, false).await?;
-    let claim = requests::await_proof(portal, &mut tx, claim.id, wish.as_ref()).await?;
-    if let Some(email) = &email {
-        mail::send_link(portal, &mut tx, applicant, &claim, email).await?;
+    let secret = store::add_link(&mut tx, claim.id, Link::First).await?;
+    if let Some(wish) = &wish {
+        store::add_request(&mut tx, claim.id, wish, portal.clock.now()).await?;
+    }
+    let claim = requests::await_proof(portal, &mut tx, claim.id).await?;
+    if email.is_some() {
+        address::set(portal, &mut tx, applicant, &claim, email.as_deref()).await?;
     }
     tx.commit().await?;
     Ok((claim, secret))
 }
 
-/// The claim, and whether this link reached its holder by mail.
-async fn open(portal: &Portal, secret: &Secret) -> Result<(Claim, bool)> {
+/// The claim, and how this link reached its holder.
+async fn open(portal: &Portal, secret: &Secret) -> Result<(Claim, Link)> {
     store::by_secret(&portal.db, secret)
         .await?
         .ok_or(Error::NotFound)
-}
-
-/// Takes the address out of the claim and of the outbox.
-async fn erase_email(portal: &Portal, claim: &Claim) -> Result<()> {
-    let mut tx = portal.db.begin().await?;
-    store::set_email(&mut tx, claim.id, None).await?;
-    outbox::erase(&mut tx, &claim.topic()).await?;
-    Ok(tx.commit().await?)
 }
 
 /// Deletes the claim with its links, requests and mail. Its entries stay on the list.

@@ -2,10 +2,7 @@
 
 use serde::Serialize;
 
-use super::{
-    Claim,
-    store::{self, Request, RequestState},
-};
+use super::store::{Request, RequestState};
 use crate::portal::{
     entries::{
         self,
@@ -19,9 +16,14 @@ use crate::portal::{
 pub struct Progress {
     #[serde(flatten)]
     pub request: Request,
+    /// How many of its entries apply now.
     pub standing_entries: usize,
-    /// When the last of its entries that were lifted, was.
+    /// When an entry of it was last lifted or replaced.
     pub lifted_at: Option<Time>,
+    /// Whether a later request of the claim took the place of an entry of it.
+    pub is_replaced: bool,
+    /// When its pause ran out.
+    pub ended_at: Option<Time>,
     /// None while a mirror has yet to confirm.
     pub confirmation: Option<Confirmation>,
     pub deletion: Option<Deletion>,
@@ -29,15 +31,19 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub async fn of_claim(portal: &Portal, claim: &Claim) -> Result<Vec<Self>> {
+    pub async fn of_all(portal: &Portal, requests: &[Request]) -> Result<Vec<Self>> {
+        let outcomes = requests
+            .iter()
+            .filter_map(|request| request.outcome.as_ref());
+        let replaced: Vec<_> = outcomes.flat_map(|outcome| &outcome.0.replaced).collect();
         let mut all = Vec::new();
-        for request in store::requests(&portal.db, claim.id).await? {
-            all.push(Self::of(portal, request).await?);
+        for request in requests {
+            all.push(Self::of(portal, request.clone(), replaced.contains(&&request.id)).await?);
         }
         Ok(all)
     }
 
-    async fn of(portal: &Portal, request: Request) -> Result<Self> {
+    async fn of(portal: &Portal, request: Request, is_replaced: bool) -> Result<Self> {
         let entries = entries::of_request(portal, request.id).await?;
         let (mut confirmation, mut deletions, mut awaits_deletion) = (None, Vec::new(), false);
         for stored in &entries {
@@ -53,11 +59,17 @@ impl Progress {
             .into_iter()
             .reduce(Deletion::and)
             .filter(|_| !awaits_deletion);
+        let now = portal.clock.now();
+        let standing_entries = entries
+            .iter()
+            .filter(|stored| stored.applies_at(now))
+            .count();
+        let has_run_out =
+            standing_entries == 0 && entries.iter().any(|stored| stored.lifted_at.is_none());
         Ok(Self {
-            standing_entries: entries
-                .iter()
-                .filter(|stored| stored.lifted_at.is_none())
-                .count(),
+            standing_entries,
+            is_replaced,
+            ended_at: request.wish.0.until.filter(|_| has_run_out).map(Time),
             lifted_at: entries.iter().filter_map(|stored| stored.lifted_at).max(),
             request,
             confirmation,
@@ -71,13 +83,5 @@ impl Progress {
         self.request.state == RequestState::Held
             || self.awaits_deletion
             || self.standing_entries > 0 && self.confirmation.is_none()
-    }
-
-    /// Whether it is a lift that left something in force.
-    pub fn is_hindered(&self) -> bool {
-        self.request
-            .outcome
-            .as_ref()
-            .is_some_and(|outcome| !outcome.0.still_applies.is_empty())
     }
 }

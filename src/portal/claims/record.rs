@@ -1,10 +1,14 @@
 //! The TXT record that proves a domain (draft-ietf-dnsop-domain-verification-techniques).
 
+use super::Finding;
 use crate::{names::Host, profile::Profile};
 
 #[derive(Debug, Clone)]
 pub struct ProofRecord {
     pub domain: Host,
+    /// The host on which the file is looked for.
+    pub file_host: Host,
+    zone: String,
     label: String,
     code: String,
 }
@@ -15,6 +19,8 @@ impl ProofRecord {
         let bot = profile.bots[0].name.to_ascii_lowercase().replace('_', "-");
         Self {
             domain: domain.clone(),
+            file_host: domain.clone(),
+            zone: registered(domain).to_owned(),
             label: format!("_{bot:.40}-challenge"),
             code: code.to_owned(),
         }
@@ -24,15 +30,49 @@ impl ProofRecord {
         format!("{}.{}", self.label, self.domain)
     }
 
-    /// The registered domain, which is the zone that most DNS panels edit.
+    /// For a domain whose record lies in a zone below the registered domain.
+    pub fn in_zone(mut self, zone: Option<&Host>) -> Self {
+        if let Some(zone) = zone {
+            self.zone = zone.to_string();
+        }
+        self
+    }
+
+    pub fn registered(&self) -> &str {
+        registered(&self.domain)
+    }
+
+    /// The zone that the owner edits in their DNS panel.
     pub fn zone(&self) -> &str {
-        self.domain.registered().unwrap_or(self.domain.as_str())
+        &self.zone
     }
 
     /// The name as a panel wants it that appends the zone.
     pub fn short_name(&self) -> String {
+        self.name_before(&self.zone)
+    }
+
+    fn name_before(&self, zone: &str) -> String {
         let name = self.name();
-        name[..name.len() - self.zone().len() - 1].to_owned()
+        name[..name.len() - zone.len() - 1].to_owned()
+    }
+
+    /// The names at which a record ends up by a common slip, with what to tell the owner.
+    pub fn wrong_names(&self) -> Vec<(String, Finding)> {
+        let (name, zone, domain) = (self.name(), &self.zone, &self.domain);
+        let mut names = vec![
+            (format!("{name}.{zone}"), Finding::NameDoubled),
+            (
+                format!("{}.{zone}", self.name_before(self.registered())),
+                Finding::NameDoubled,
+            ),
+            (domain.to_string(), Finding::OnDomainItself),
+            (name[1..].to_owned(), Finding::NoUnderscore),
+            (format!("{}.www.{domain}", self.label), Finding::UnderWww),
+            (format!("www.{domain}"), Finding::UnderWww),
+        ];
+        names.retain(|(wrong, _)| *wrong != name);
+        names
     }
 
     pub fn value(&self) -> String {
@@ -48,7 +88,7 @@ impl ProofRecord {
     }
 
     pub fn file_url(&self) -> String {
-        format!("https://{}{}", self.domain, self.file_path())
+        format!("https://{}{}", self.file_host, self.file_path())
     }
 
     /// Whether the line is some claim's code and nothing more.
@@ -65,10 +105,27 @@ impl ProofRecord {
         code_in(text).eq_ignore_ascii_case(&self.code)
     }
 
-    /// Whether the text has the shape of a proof, whoever it belongs to.
-    pub fn resembles(&self, text: &str) -> bool {
-        text.contains("token=") || code_in(text).len() == self.code.len()
+    /// What a record with this text amounts to, if it has to do with a proof at all.
+    pub fn judge(&self, text: &str) -> Option<Finding> {
+        let code = code_in(text).to_ascii_lowercase();
+        let is_part = code.len() >= SHORTEST_PART && self.code.contains(&code);
+        if self.is_in(text) {
+            Some(Finding::Found)
+        } else if is_part {
+            Some(Finding::CodeCut)
+        } else if text.to_ascii_lowercase().contains(&self.label[1..]) {
+            Some(Finding::NameAsValue)
+        } else {
+            (text.contains("token=") || code.len() == self.code.len()).then_some(Finding::OtherCode)
+        }
     }
+}
+
+/// A shorter piece of the code could be in any text by chance.
+const SHORTEST_PART: usize = 4;
+
+fn registered(domain: &Host) -> &str {
+    domain.registered().unwrap_or(domain.as_str())
 }
 
 /// Panels keep the quotes that people paste, and the draft allows more pairs after the token.

@@ -1,57 +1,34 @@
 //! A request's life: it waits for proof, perhaps for staff, and is carried out or dropped.
 
-use std::time::Duration;
-
 use super::{
-    Applicant, Claim, Method, Wish, lift, looking, mail,
+    Applicant, Claim, Method, Wish, address, looking, mail, other_claims,
+    outcome::{Fate, Met},
     store::{self, Request, RequestState},
     wish::Kind,
 };
 use crate::portal::{
-    entries::{self, Origin, Writer},
+    entries::{self, Origin, StoredEntry, Writer},
     platform::{
         Error, Portal, Result,
         audit::{Action, Actor},
         db::Tx,
         i18n::Message,
-        jobs::{self, Job},
+        jobs::{self, Job, Occasion},
         limits::{Activity, Visitor},
         random_code,
     },
 };
 
-/// After this, a record that a former owner left in the zone proves nothing any more.
-const CODE_LIFETIME: Duration = Duration::from_secs(30 * 86_400);
 const MAX_REQUESTS: usize = 200;
 
-/// Makes the claim wait for its proof anew, with one more request if given.
-pub(super) async fn await_proof(
-    portal: &Portal,
-    tx: &mut Tx,
-    id: i64,
-    wish: Option<&Wish>,
-) -> Result<Claim> {
+/// Makes the claim wait for its proof anew.
+pub(super) async fn await_proof(portal: &Portal, tx: &mut Tx, id: i64) -> Result<Claim> {
     let (claim, now) = (
         store::lock(tx, id).await?.ok_or(Error::NotFound)?,
         portal.clock.now(),
     );
-    if now >= claim.code_issued_at.0 + CODE_LIFETIME {
+    if !claim.has_fresh_code(now) {
         store::set_code(tx, id, &random_code::<16>(), now).await?;
-    }
-    if let Some(wish) = wish {
-        let earlier = store::requests(&mut *tx, id).await?;
-        if earlier.len() >= MAX_REQUESTS {
-            return Err(Error::invalid(
-                "",
-                Message::new("wish-too-many").with("limit", MAX_REQUESTS),
-            ));
-        }
-        if !earlier
-            .iter()
-            .any(|request| request.state == RequestState::Pending && request.wish.0 == *wish)
-        {
-            store::add_request(tx, id, wish, now).await?;
-        }
     }
     let claim = store::start_round(tx, id, now).await?;
     let job = Job::LookForProof {
@@ -62,71 +39,179 @@ pub(super) async fn await_proof(
     Ok(claim)
 }
 
+/// A further request on a claim.
+pub(super) struct Asking<'a> {
+    pub wish: Wish,
+    /// Whether it takes the place of the requests that wait for the proof.
+    pub replaces_waiting: bool,
+    /// Unset to keep the claim's address.
+    pub email: Option<&'a str>,
+}
+
+impl Asking<'_> {
+    pub fn for_wish(wish: Wish) -> Self {
+        Self {
+            wish,
+            replaces_waiting: false,
+            email: None,
+        }
+    }
+}
+
 /// Every request needs the proof to be in place, so this looks for it at once.
 pub(super) async fn ask(
     portal: &Portal,
     visitor: Visitor,
     claim: &Claim,
-    wish: &Wish,
+    asking: Asking<'_>,
 ) -> Result<Claim> {
-    if !claim.is_scripted() {
-        portal.limits.spend(Activity::LookForProof, visitor)?;
+    looking::spend_look(portal, visitor, claim)?;
+    let (mut tx, now) = (portal.db.begin().await?, portal.clock.now());
+    let mut claim = store::lock(&mut tx, claim.id)
+        .await?
+        .ok_or(Error::NotFound)?;
+    if asking.replaces_waiting {
+        store::close_pending(&mut tx, claim.id, RequestState::Cancelled, now).await?;
     }
-    let mut tx = portal.db.begin().await?;
-    let claim = await_proof(portal, &mut tx, claim.id, Some(wish)).await?;
+    if !asking.wish.is_within(&claim.reach()) {
+        claim = store::set_proof(&mut tx, claim.id, None).await?;
+    }
+    let is_new = add(portal, &mut tx, &claim, &asking.wish).await?;
+    match asking
+        .email
+        .filter(|email| claim.email.as_deref() != Some(email))
+    {
+        None if is_new => mail::correct_instructions(portal, &mut tx, &claim).await?,
+        None => {}
+        email => address::set(portal, &mut tx, Applicant::Visitor(visitor), &claim, email).await?,
+    }
+    let claim = await_proof(portal, &mut tx, claim.id).await?;
     tx.commit().await?;
     looking::look(portal, &claim).await
 }
 
-/// For an owner who fills in the first form again, and may have published the code already: it stays.
-/// Until the claim is proved, the new wish takes the place of the old.
-pub(super) async fn apply_again(
+/// Returns false if the same request is the last that waits already.
+async fn add(portal: &Portal, tx: &mut Tx, claim: &Claim, wish: &Wish) -> Result<bool> {
+    let earlier = store::requests(&mut *tx, claim.id).await?;
+    let last_waiting = earlier
+        .iter()
+        .rfind(|request| request.state == RequestState::Pending);
+    if last_waiting.is_some_and(|request| request.wish.0 == *wish) {
+        return Ok(false);
+    }
+    if earlier.len() >= MAX_REQUESTS {
+        let message = Message::new("wish-too-many").with("limit", MAX_REQUESTS);
+        return Err(Error::invalid("", message));
+    }
+    if !wish.replace && ends_removal(tx, claim, wish, &earlier).await? {
+        return Err(Error::invalid(
+            "replace",
+            Message::new("wish-replace-needed"),
+        ));
+    }
+    store::add_request(tx, claim.id, wish, portal.clock.now()).await?;
+    Ok(true)
+}
+
+/// Whether the wish would end a removal that the claim has on the list, or has asked for.
+async fn ends_removal(
+    tx: &mut Tx,
+    claim: &Claim,
+    wish: &Wish,
+    earlier: &[Request],
+) -> Result<bool> {
+    let confirmed = Wish {
+        replace: true,
+        ..wish.clone()
+    };
+    let ends = |StoredEntry { entry, source, .. }: &StoredEntry| {
+        let met = Met {
+            entry,
+            source: *source,
+            is_own: true,
+        };
+        wish.would_end_removal(entry) && confirmed.fate_of(claim.method, met) == Fate::Ends
+    };
+    let ids: Vec<_> = earlier.iter().map(|request| request.id).collect();
+    let mut open = earlier.iter().filter(|request| request.state.is_open());
+    Ok(
+        open.any(|request| wish.would_end_removal_in(&request.wish.0))
+            || entries::standing_of_requests(tx, &ids)
+                .await?
+                .iter()
+                .any(ends),
+    )
+}
+
+/// Looks for the proof with no request, so that the claim shows all that applies again.
+pub(super) async fn prove_again(portal: &Portal, visitor: Visitor, claim: &Claim) -> Result<Claim> {
+    looking::spend_look(portal, visitor, claim)?;
+    let mut tx = portal.db.begin().await?;
+    let claim = await_proof(portal, &mut tx, claim.id).await?;
+    tx.commit().await?;
+    looking::look(portal, &claim).await
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Proof {
+    Dns,
+    File,
+    FileOnWww,
+}
+
+/// The requests stay whole. A file narrows them only when it is found.
+pub(super) async fn switch_proof(
     portal: &Portal,
     visitor: Visitor,
     claim: &Claim,
-    wish: &Wish,
-    email: Option<&str>,
-) -> Result<()> {
+    proof: Proof,
+) -> Result<Claim> {
     portal.limits.spend(Activity::Claim, visitor)?;
     let mut tx = portal.db.begin().await?;
     let claim = store::lock(&mut tx, claim.id)
         .await?
         .ok_or(Error::NotFound)?;
-    if claim.proved_at.is_none() {
-        store::delete_pending(&mut tx, claim.id).await?;
-        await_proof(portal, &mut tx, claim.id, Some(wish)).await?;
+    // The proof was found while the page was open.
+    if !claim.is_waiting() {
+        return Ok(claim);
     }
-    if let Some(email) = email.filter(|email| claim.email.as_deref() != Some(email)) {
-        mail::send_link(portal, &mut tx, Applicant::Visitor(visitor), &claim, email).await?;
+    let mut waiting = store::requests(&mut tx, claim.id).await?;
+    waiting.retain(|request| request.state == RequestState::Pending);
+    let named = waiting.iter().flat_map(|request| &request.wish.0.targets);
+    let hosts: Vec<_> = match proof {
+        Proof::Dns => Vec::new(),
+        Proof::File => [&claim.domain]
+            .into_iter()
+            .chain(named.map(|target| &target.host))
+            .cloned()
+            .collect(),
+        Proof::FileOnWww => claim.www().into_iter().collect(),
+    };
+    let file_host = hosts.iter().find(|host| {
+        let reach = Method::File.reach(host);
+        waiting
+            .iter()
+            .all(|request| request.wish.0.within(&reach).is_some())
+    });
+    if let (Some(first), None) = (hosts.first(), file_host) {
+        return Err(Error::invalid(
+            "",
+            Message::new("file-too-narrow").with("domain", first),
+        ));
     }
-    Ok(tx.commit().await?)
+    store::set_proof(&mut tx, claim.id, file_host).await?;
+    let claim = await_proof(portal, &mut tx, claim.id).await?;
+    tx.commit().await?;
+    Ok(claim)
 }
 
-/// A file covers one host, so the pending requests shrink to that. They do not grow again by themselves.
-pub(super) async fn switch_method(
-    portal: &Portal,
-    visitor: Visitor,
-    claim: &Claim,
-    method: Method,
-) -> Result<()> {
-    portal.limits.spend(Activity::Claim, visitor)?;
-    let mut tx = portal.db.begin().await?;
-    store::lock(&mut tx, claim.id).await?;
-    for request in store::requests(&mut tx, claim.id).await? {
-        if request.state == RequestState::Pending {
-            let narrowed = request.wish.0.within(&method.reach(&claim.domain));
-            let refusal = || {
-                Error::invalid(
-                    "",
-                    Message::new("file-too-narrow").with("domain", &claim.domain),
-                )
-            };
-            store::set_wish(&mut tx, request.id, &narrowed.ok_or_else(refusal)?).await?;
-        }
-    }
-    store::set_method(&mut tx, claim.id, method).await?;
-    await_proof(portal, &mut tx, claim.id, None).await?;
-    Ok(tx.commit().await?)
+/// Whether this is all that an unproved claim waits for, so that cancelling it deletes the claim.
+pub(super) async fn is_only_request(portal: &Portal, claim: &Claim, request: i64) -> Result<bool> {
+    let requests = store::requests(&portal.db, claim.id).await?;
+    let waiting = requests
+        .iter()
+        .filter(|request| request.state == RequestState::Pending);
+    Ok(claim.proved_at.is_none() && waiting.map(|request| request.id).eq([request]))
 }
 
 /// Returns false if that was the end of a claim that was never proved.
@@ -140,7 +225,7 @@ pub(super) async fn cancel(portal: &Portal, claim: &Claim, request: i64) -> Resu
         .iter()
         .find(|candidate| candidate.id == request)
         .ok_or(Error::NotFound)?;
-    if !matches!(cancelled.state, RequestState::Pending | RequestState::Held) {
+    if !cancelled.state.is_open() {
         return Err(Error::invalid("", Message::new("wish-not-pending")));
     }
     store::close_request(
@@ -156,6 +241,8 @@ pub(super) async fn cancel(portal: &Portal, claim: &Claim, request: i64) -> Resu
         .any(|other| other.id != request && other.state == RequestState::Pending);
     if is_last {
         store::end_round(&mut tx, claim.id).await?;
+    } else {
+        mail::correct_instructions(portal, &mut tx, &claim).await?;
     }
     tx.commit().await?;
     let is_over = is_last && claim.proved_at.is_none();
@@ -167,14 +254,25 @@ pub(super) async fn cancel(portal: &Portal, claim: &Claim, request: i64) -> Resu
 
 /// The proof is in place: carries out the pending requests, or holds them for staff.
 pub(super) async fn release(portal: &Portal, tx: &mut Tx, claim: &Claim) -> Result<()> {
-    let requests = store::requests(&mut *tx, claim.id).await?;
-    for request in requests
-        .iter()
+    let (requests, now) = (
+        store::requests(&mut *tx, claim.id).await?,
+        portal.clock.now(),
+    );
+    for mut request in requests
+        .into_iter()
         .filter(|request| request.state == RequestState::Pending)
     {
-        store::mark_request_proved(tx, request.id, claim.method, portal.clock.now()).await?;
+        if !request.wish.0.is_within(&claim.reach()) {
+            let Some(proved) = request.wish.0.within(&claim.reach()) else {
+                store::close_request(tx, request.id, RequestState::Expired, None, now).await?;
+                continue;
+            };
+            store::narrow(tx, request.id, &proved).await?;
+            request.wish.0 = proved;
+        }
+        store::mark_request_proved(tx, request.id, claim.method, now).await?;
         if !request.wish.0.concerns_tenants(&claim.domain) {
-            carry_out(portal, tx, &claim.actor(), claim, request).await?;
+            carry_out(portal, tx, &claim.actor(), claim, &request).await?;
         }
     }
     Ok(())
@@ -188,22 +286,38 @@ async fn carry_out(
     request: &Request,
 ) -> Result<()> {
     let (wish, now) = (&request.wish.0, portal.clock.now());
+    let all = store::requests(&mut *tx, claim.id).await?;
+    let earlier: Vec<_> = all
+        .iter()
+        .map(|other| other.id)
+        .filter(|id| *id < request.id)
+        .collect();
     let mut writer = Writer::lock(portal, tx, actor).await?;
+    let standing = writer.standing_around(&claim.domain).await?;
     let origin = Origin::Request {
         id: request.id,
         by_file: claim.method == Method::File,
     };
+    // Additions first: a mirror that has applied only some changes must not block less.
     for entry in wish.entries() {
         writer.add(&entry, origin, "").await?;
     }
-    let mut outcome = None;
+    let (outcome, ended) = wish
+        .settle(&mut writer, &standing, claim.method, &earlier, now)
+        .await?;
     if wish.kind == Kind::Lift {
-        let (lifted, undone) = lift::lift(&mut writer, claim, wish, now).await?;
-        mail::tell_earlier_owners(portal, tx, claim, &undone).await?;
-        outcome = Some(lifted);
+        other_claims::retire_lifted(portal, tx, claim, &ended).await?;
     }
-    store::close_request(tx, request.id, RequestState::Done, outcome.as_ref(), now).await?;
-    mail::report(portal, tx, claim, request.id).await
+    store::close_request(tx, request.id, RequestState::Done, Some(&outcome), now).await?;
+    mail::tell(
+        portal,
+        tx,
+        claim,
+        Occasion::Closed {
+            request: request.id,
+        },
+    )
+    .await
 }
 
 /// Requests that would reach other people's sites, oldest first.
@@ -229,6 +343,7 @@ pub(super) async fn decide(
         .await?
         .ok_or(Error::NotFound)?;
     let mut tx = portal.db.begin().await?;
+    Writer::lock(portal, &mut tx, actor).await?;
     let mut claim = store::lock(&mut tx, found.claim_id)
         .await?
         .ok_or(Error::NotFound)?;
@@ -250,7 +365,15 @@ pub(super) async fn decide(
             portal.clock.now(),
         )
         .await?;
-        mail::report(portal, &mut tx, &claim, request.id).await?;
+        mail::tell(
+            portal,
+            &mut tx,
+            &claim,
+            Occasion::Closed {
+                request: request.id,
+            },
+        )
+        .await?;
         Action::RequestRefused
     };
     actor

@@ -11,12 +11,17 @@ mod store;
 pub mod workers;
 mod writer;
 
-pub use store::{Source, StoredEntry};
+pub use store::{Source, StoredEntry, standing_of_requests};
 pub use writer::{Origin, Writer};
 
 use super::{
     auth::staff::Staff,
-    platform::{Error, Portal, Result, audit::Actor, i18n::Message, input},
+    platform::{
+        Error, Portal, Result,
+        audit::Actor,
+        i18n::{Language, Message},
+        input,
+    },
 };
 use crate::{
     exclusions::{
@@ -24,7 +29,7 @@ use crate::{
         export::{Export, Format},
         typed::TargetReader,
     },
-    names::readable_path,
+    names::{Host, readable_path},
 };
 
 pub const MAX_REASON_CHARACTERS: usize = 500;
@@ -84,6 +89,15 @@ pub fn coverage(target: &Target) -> Message {
     Message::variant("covers", target.scope)
         .with("host", &target.host)
         .with("path", readable_path(target.path()))
+}
+
+/// A pause in words, which change once it has ended.
+pub fn pause(portal: &Portal, language: Language, until: jiff::Timestamp) -> Message {
+    let key = match until > portal.clock.now() {
+        true => "effect-paused",
+        false => "effect-ended",
+    };
+    Message::new(key).with("until", language.deadline(until))
 }
 
 pub fn check_effect(portal: &Portal, effect: Effect) -> Result<()> {
@@ -285,4 +299,21 @@ pub async fn with_star(portal: &Portal, before: i64, count: i64) -> Result<Vec<S
 pub async fn is_listed(portal: &Portal, target: &Target) -> Result<bool> {
     let standing = store::standing_on(&portal.db, &target.host).await?;
     Ok(standing.iter().any(|stored| stored.entry.target == *target))
+}
+
+/// The standing entries without a path on this name and on the names above it.
+pub async fn standing_over(portal: &Portal, host: &Host) -> Result<Vec<StoredEntry>> {
+    let condition = "lifted_at IS NULL AND reversed_host <= $1 AND line NOT LIKE '%/%'";
+    store::around(&portal.db, host, condition, i64::MAX).await
+}
+
+/// So many of the standing entries on this name and below it.
+pub async fn standing_within(portal: &Portal, host: &Host, count: i64) -> Result<Vec<StoredEntry>> {
+    store::around(
+        &portal.db,
+        host,
+        "lifted_at IS NULL AND reversed_host >= $1",
+        count,
+    )
+    .await
 }

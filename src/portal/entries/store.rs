@@ -62,6 +62,13 @@ pub struct StoredEntry {
     pub(super) added_sequence: i64,
 }
 
+impl StoredEntry {
+    /// Whether it is neither lifted nor a pause that is over.
+    pub fn applies_at(&self, now: Timestamp) -> bool {
+        self.lifted_at.is_none() && !self.entry.effect.has_ended(now)
+    }
+}
+
 pub struct NewEntry<'a> {
     pub entry: &'a Entry,
     pub source: Source,
@@ -178,6 +185,17 @@ pub async fn of_request(db: &Db, request: i64) -> Result<Vec<StoredEntry>> {
             .all(db)
             .await?,
     )
+}
+
+/// The standing entries that these requests made.
+pub async fn standing_of_requests(
+    on: impl Into<On<'_>>,
+    requests: &[i64],
+) -> Result<Vec<StoredEntry>> {
+    let ids: String = requests.iter().map(|id| format!(", {id}")).collect();
+    let entries =
+        format!("SELECT * FROM listed_entries WHERE request_id IN (0{ids}) AND lifted_at IS NULL");
+    Ok(sql(entries).all(on).await?)
 }
 
 /// Entries arrive many to a row, because a row costs far more to fetch than a line to parse.

@@ -1,11 +1,21 @@
 //! Unsent answers, kept with the session of whoever writes them.
 
 use anyhow::Context;
+use axum::{
+    extract::{FromRequestParts, Path},
+    http::request::Parts,
+};
 use tower_sessions::Session;
 
-use crate::portal::platform::{
-    Result,
-    db::{Tx, sql},
+use super::MAX_TEXT_CHARACTERS;
+use crate::portal::{
+    platform::{
+        Result,
+        db::{Tx, sql},
+        input,
+        limits::{Activity, Visitor},
+    },
+    web::Web,
 };
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
@@ -13,6 +23,13 @@ pub struct Draft {
     pub text: String,
     /// The last message that its writer had before them.
     pub seen: Option<i64>,
+}
+
+impl Draft {
+    pub fn new(text: &str, seen: Option<i64>) -> Self {
+        let text = input::shortened(text, MAX_TEXT_CHARACTERS);
+        Self { text, seen }
+    }
 }
 
 fn key_of(conversation: i64) -> String {
@@ -26,6 +43,16 @@ pub async fn keep(session: &Session, conversation: i64, draft: &Draft) -> Result
         _ => session.insert(&key_of(conversation), draft).await,
     };
     Ok(kept.context("cannot store the draft")?)
+}
+
+/// For a form that arrives after its sign-in has expired. The answer must not be lost with it.
+pub async fn rescue(request: &mut Parts, web: &Web, draft: &Draft) -> Result<()> {
+    match <(Visitor, Session, Path<i64>)>::from_request_parts(request, web).await {
+        Ok((visitor, session, Path(id))) if web.limits.spend(Activity::SignIn, visitor).is_ok() => {
+            keep(&session, id, draft).await
+        }
+        _ => Ok(()),
+    }
 }
 
 pub async fn load(session: &Session, conversation: i64) -> Result<Draft> {

@@ -18,6 +18,7 @@ use crate::{
     PartialEq,
     Eq,
     Serialize,
+    serde::Deserialize,
     strum::Display,
     strum::EnumString,
     strum::IntoStaticStr,

@@ -38,6 +38,7 @@ pub enum Action {
     PurgeConfirmedByHand,
     ClaimProved,
     ClaimErased,
+    CodeRetired,
     RequestApproved,
     RequestRefused,
     TokenCreated,

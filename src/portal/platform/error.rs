@@ -1,4 +1,6 @@
-use std::{fmt, time::Duration};
+use std::{borrow::Cow, fmt, time::Duration};
+
+use serde::{Deserialize, Serialize};
 
 use super::i18n::{Language, Message};
 use crate::crawler::GateError;
@@ -98,19 +100,19 @@ impl From<GateError> for Error {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FieldError {
     /// Empty if the error concerns the whole form.
-    pub field: &'static str,
+    pub field: Cow<'static, str>,
     pub message: Message,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct FieldErrors(Vec<FieldError>);
 
 impl FieldErrors {
     pub fn add(&mut self, field: &'static str, message: impl Into<Message>) {
-        let message = message.into();
+        let (field, message) = (field.into(), message.into());
         self.0.push(FieldError { field, message });
     }
 

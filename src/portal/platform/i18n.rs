@@ -4,6 +4,7 @@ use std::{borrow::Cow, collections::BTreeMap, fmt, str::FromStr, sync::LazyLock}
 
 use fluent_bundle::{FluentArgs, FluentResource, concurrent::FluentBundle};
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use crate::profile::Localized;
 
@@ -118,8 +119,8 @@ impl Language {
         let mut arguments = FluentArgs::with_capacity(message.arguments.len());
         for (name, value) in &message.arguments {
             match value {
-                Argument::Text(text) => arguments.set(*name, text.as_str()),
-                Argument::Number(number) => arguments.set(*name, *number),
+                Argument::Text(text) => arguments.set(name.as_ref(), text.as_str()),
+                Argument::Number(number) => arguments.set(name.as_ref(), *number),
             }
         }
         let mut errors = Vec::new();
@@ -143,6 +144,14 @@ impl Language {
     pub fn date(self, time: Timestamp) -> String {
         time.strftime(&self.say(&Message::new("format-date")))
             .to_string()
+    }
+
+    /// The date, with the time unless that is the start of the day.
+    pub fn deadline(self, time: Timestamp) -> String {
+        match time.as_second() % 86_400 {
+            0 => self.date(time),
+            _ => self.time(time),
+        }
     }
 
     /// A duration in the largest unit that it fills exactly.
@@ -202,11 +211,24 @@ impl FromStr for Language {
     }
 }
 
+impl Serialize for Language {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.code())
+    }
+}
+
+impl<'de> Deserialize<'de> for Language {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Ok(language) = String::deserialize(deserializer)?.parse();
+        Ok(language)
+    }
+}
+
 /// Something to say, in no language yet.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     key: Cow<'static, str>,
-    arguments: Vec<(&'static str, Argument)>,
+    arguments: Vec<(Cow<'static, str>, Argument)>,
 }
 
 impl Message {
@@ -223,7 +245,7 @@ impl Message {
     }
 
     pub fn with(mut self, name: &'static str, value: impl IntoArgument) -> Self {
-        self.arguments.push((name, value.to_argument()));
+        self.arguments.push((name.into(), value.to_argument()));
         self
     }
 
@@ -232,7 +254,7 @@ impl Message {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Argument {
     Text(String),
     /// Numbers choose between plural forms.

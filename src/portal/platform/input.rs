@@ -49,6 +49,10 @@ pub fn date(typed: &str) -> Result<Timestamp, Message> {
     parsed.ok_or(Message::new("input-date"))
 }
 
+pub fn number(typed: &str) -> Option<u32> {
+    trim_pasted(typed).parse().ok()
+}
+
 /// Reads a list of targets, each with the text that it was read from.
 pub fn targets<'a>(
     reader: TargetReader<'_>,

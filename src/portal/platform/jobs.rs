@@ -49,8 +49,14 @@ pub enum Job {
 #[serde(rename_all = "snake_case")]
 pub enum Occasion {
     Link,
-    Closed { request: i64 },
+    /// What the proof will cause has changed since the first mail.
+    Changed,
+    Closed {
+        request: i64,
+    },
+    Expired,
     LiftedByOther,
+    Retired,
 }
 
 /// Each lane has its own runners, so slow name servers do not hold up mail.

@@ -41,6 +41,8 @@ pub enum Activity {
     LookForProof,
     Contact,
     SignIn,
+    /// A form's outcome is stored.
+    KeepForm,
 }
 
 impl Activity {
@@ -53,6 +55,7 @@ impl Activity {
             Self::LookForProof => (120, 2),
             Self::Contact => (20, 180),
             Self::SignIn => (20, 30),
+            Self::KeepForm => (600, 1),
         }
     }
 }
@@ -73,12 +76,16 @@ impl Default for Limits {
 
 impl Limits {
     pub fn spend(&self, activity: Activity, key: impl ToString) -> Result<()> {
+        self.spend_many(activity, key, 1)
+    }
+
+    pub fn spend_many(&self, activity: Activity, key: impl ToString, uses: usize) -> Result<()> {
         let limiter = &self.0[activity as usize];
-        limiter
-            .check_key(&key.to_string())
-            .map_err(|refusal| Error::TooMany {
-                retry_after: refusal.wait_time_from(limiter.clock().now()),
-            })
+        let uses = NonZero::new(uses.try_into().unwrap_or(u32::MAX)).unwrap_or(NonZero::<u32>::MIN);
+        let checked = limiter.check_key_n(&key.to_string(), uses);
+        (checked.map_err(anyhow::Error::from)?).map_err(|refusal| Error::TooMany {
+            retry_after: refusal.wait_time_from(limiter.clock().now()),
+        })
     }
 
     pub fn forget_idle(&self) {

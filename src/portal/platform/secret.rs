@@ -12,6 +12,11 @@ impl Secret {
         Self(random_code::<20>())
     }
 
+    /// The bytes must be as hard to guess as random ones.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        Self(code_of(bytes))
+    }
+
     /// A secret as it came back to us. Mail programs add a sentence's full stop to a link.
     pub fn presented(text: &str) -> Self {
         Self(
@@ -34,6 +39,12 @@ impl Secret {
     }
 }
 
+impl<'de> serde::Deserialize<'de> for Secret {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self::presented(&String::deserialize(deserializer)?))
+    }
+}
+
 impl fmt::Debug for Secret {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("Secret(…)")
@@ -46,9 +57,11 @@ pub fn sha256_hex(bytes: impl AsRef<[u8]>) -> String {
 
 /// Letters and digits only, which survive mail programs and DNS panels.
 pub fn random_code<const BYTES: usize>() -> String {
-    BASE32_NOPAD
-        .encode(&random_bytes::<BYTES>())
-        .to_ascii_lowercase()
+    code_of(&random_bytes::<BYTES>())
+}
+
+fn code_of(bytes: &[u8]) -> String {
+    BASE32_NOPAD.encode(bytes).to_ascii_lowercase()
 }
 
 pub fn random_number() -> i64 {

@@ -33,6 +33,7 @@ impl FromRequestParts<Web> for Desk {
             return Err(Redirect::to(&format!("{SIGN_IN_PATH}?next={next}")).into_response());
         };
         page.staff = Some(staff.clone());
+        parts.extensions.insert(staff.clone());
         Ok(Self { page, staff })
     }
 }

@@ -13,6 +13,7 @@ use crate::{
     portal::{
         auth::staff::Staff,
         platform::{
+            Secret,
             db::Time,
             i18n::{IntoArgument, Language, Message},
         },
@@ -21,6 +22,7 @@ use crate::{
 };
 
 const LANGUAGE_COOKIE: &str = "botportal_language";
+const TICKET_PARAMETER: &str = "form";
 
 #[derive(Clone)]
 pub struct Frame {
@@ -29,6 +31,8 @@ pub struct Frame {
     /// Set on the staff desk, once signed in.
     pub staff: Option<Staff>,
     uri: Uri,
+    /// Names the kept form that this page shows.
+    ticket: Option<Secret>,
 }
 
 impl FromRequestParts<Web> for Frame {
@@ -64,6 +68,7 @@ impl Frame {
             language: language.unwrap_or_else(|| Self::accepted_language(headers)),
             web: web.clone(),
             staff: None,
+            ticket: parameter(uri, TICKET_PARAMETER).map(|ticket| Secret::presented(&ticket)),
             uri: uri.clone(),
         }
     }
@@ -77,8 +82,7 @@ impl Frame {
 
     /// The desk's addresses name no language, so its switch adds `?language=`.
     fn language_in_query(uri: &Uri) -> Option<Language> {
-        let mut pairs = form_urlencoded::parse(uri.query()?.as_bytes());
-        Language::find(&pairs.find(|(name, _)| name == "language")?.1)
+        Language::find(&parameter(uri, "language")?)
     }
 
     /// The cookie that makes the desk remember a switch of language.
@@ -154,8 +158,33 @@ impl Frame {
         self.uri.path()
     }
 
-    pub fn path_and_query(&self) -> &str {
-        self.uri.path_and_query().map_or("/", |both| both.as_str())
+    /// This page's address, without a form's ticket.
+    pub fn path_and_query(&self) -> String {
+        self.with_parameters(self.path(), &[])
+    }
+
+    /// The path without its language.
+    pub(super) fn place(&self) -> &str {
+        let language = language_in_path(&self.uri).map(|language| format!("/bot/{language}"));
+        &self.path()[language.map_or(0, |prefix| prefix.len())..]
+    }
+
+    pub(super) fn ticket(&self) -> Option<&Secret> {
+        self.ticket.as_ref()
+    }
+
+    /// Sets one rendering of a form apart from the next, so that a double click can be told from a second use.
+    pub fn form_key(&self) -> String {
+        Secret::generate().reveal().to_owned()
+    }
+
+    pub fn action(&self, action: impl serde::Serialize) -> String {
+        super::forms::action_value(&action)
+    }
+
+    /// A host, URL or email address in Unicode.
+    pub fn readable(&self, address: impl ToString) -> String {
+        crate::names::readable(&address.to_string())
     }
 
     pub fn is_within(&self, section: &str) -> bool {
@@ -211,32 +240,49 @@ impl Frame {
 
     /// This page's address with one parameter set.
     pub fn with_parameter(&self, name: &str, value: &str) -> String {
-        let pairs = form_urlencoded::parse(self.uri.query().unwrap_or_default().as_bytes());
-        let mut query = form_urlencoded::Serializer::new(String::new());
-        query
-            .extend_pairs(pairs.filter(|(other, _)| other != name))
-            .append_pair(name, value);
-        format!(
-            "/{}?{}",
-            self.path().trim_start_matches('/'),
-            query.finish()
-        )
+        self.with_parameters(self.path(), &[(name, value)])
+    }
+
+    /// A path with this page's query, less its ticket and with these parameters set.
+    fn with_parameters(&self, path: &str, set: &[(&str, &str)]) -> String {
+        let is_replaced = |name: &str| set.iter().any(|(replaced, _)| *replaced == name);
+        let kept = form_urlencoded::parse(self.uri.query().unwrap_or_default().as_bytes())
+            .filter(|(name, _)| name != TICKET_PARAMETER && !is_replaced(name));
+        let query = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(kept)
+            .extend_pairs(set)
+            .finish();
+        // Two slashes at the start would name another site.
+        let path = path.trim_start_matches('/');
+        format!("/{path}{}{query}", if query.is_empty() { "" } else { "?" })
+    }
+
+    /// This page in a language, showing the form that the ticket names.
+    pub(super) fn address_in(&self, language: Language, ticket: Option<&Secret>) -> String {
+        let mut set = Vec::from_iter(ticket.map(|ticket| (TICKET_PARAMETER, ticket.reveal())));
+        if language_in_path(&self.uri).is_some() {
+            self.with_parameters(&format!("/bot/{language}{}", self.place()), &set)
+        } else if self.is_desk() {
+            set.extend((language != self.language).then_some(("language", language.code())));
+            self.with_parameters(self.path(), &set)
+        } else {
+            format!("/bot/{language}")
+        }
     }
 
     /// This page, with its input, in each language.
     pub fn versions(&self) -> Vec<Version> {
-        let own_prefix =
-            language_in_path(&self.uri).map(|language| format!("/bot/{language}").len());
-        let version = |language: Language| Version {
+        let version = |language| Version {
             language,
-            path: match own_prefix {
-                Some(length) => format!("/bot/{language}{}", &self.path_and_query()[length..]),
-                None if self.is_desk() => self.with_parameter("language", language.code()),
-                None => format!("/bot/{language}"),
-            },
+            path: self.address_in(language, self.ticket()),
         };
         Language::all().map(version).collect()
     }
+}
+
+fn parameter(uri: &Uri, wanted: &str) -> Option<String> {
+    let mut pairs = form_urlencoded::parse(uri.query()?.as_bytes());
+    Some(pairs.find(|(name, _)| name == wanted)?.1.into_owned())
 }
 
 fn language_in_path(uri: &Uri) -> Option<Language> {

@@ -6,6 +6,19 @@ pub struct Paging {
     before: Option<i64>,
 }
 
+/// What was typed into a list's search box.
+#[derive(Deserialize)]
+pub struct Search {
+    #[serde(default)]
+    search: String,
+}
+
+impl Search {
+    pub fn text(&self) -> &str {
+        crate::names::trim_pasted(&self.search)
+    }
+}
+
 pub struct Paged<T> {
     pub rows: Vec<T>,
     pub next: Option<String>,

@@ -156,6 +156,15 @@ impl App {
             .unwrap()
     }
 
+    /// In SQLite's file or its log.
+    pub fn is_on_disk(&self, text: &str) -> bool {
+        let mut files = std::fs::read_dir(self.folder.path()).unwrap();
+        files.any(|file| {
+            let content = std::fs::read(file.unwrap().path()).unwrap();
+            memchr::memmem::find(&content, text.as_bytes()).is_some()
+        })
+    }
+
     pub async fn spawn(&self, arguments: &[&str], token: &str) -> Running {
         Running::start(self.command(arguments, token)).await
     }

@@ -2,12 +2,32 @@
 
 use std::{process::Stdio, time::Duration};
 
-use fantoccini::{Client, ClientBuilder, Locator, elements::Element};
+use fantoccini::{
+    Client, ClientBuilder, Locator, elements::Element, wd::WebDriverCompatibleCommand,
+};
 use hyper_util::client::legacy::connect::HttpConnector;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
+use url::Url;
 
 use super::{App, STAFF_EMAIL, STAFF_PASSWORD, eventually};
+
+/// A command of the DevTools protocol, which alone can set the colour scheme, a small width or a latency.
+#[derive(Debug)]
+struct DevTools(&'static str, Value);
+
+impl WebDriverCompatibleCommand for DevTools {
+    fn endpoint(&self, base: &Url, session: Option<&str>) -> Result<Url, url::ParseError> {
+        base.join(&format!("session/{}/goog/cdp/execute", session.unwrap()))
+    }
+
+    fn method_and_body(&self, _: &Url) -> (reqwest::Method, Option<String>) {
+        (
+            reqwest::Method::POST,
+            Some(json!({"cmd": self.0, "params": self.1}).to_string()),
+        )
+    }
+}
 
 pub struct Chromium {
     pub client: Client,
@@ -68,6 +88,13 @@ impl Chromium {
             client,
             _driver: driver,
         }
+    }
+
+    pub async fn dev_tools(&self, command: &'static str, parameters: Value) {
+        self.client
+            .issue_cmd(DevTools(command, parameters))
+            .await
+            .unwrap();
     }
 
     pub async fn open(&self, url: impl AsRef<str>) {

@@ -41,18 +41,16 @@ impl Visitor {
         }
     }
 
-    /// The desk's cookies.
+    /// The cookies that the desk gets.
     pub fn cookies(&self) -> String {
-        self.jar
-            .cookies(&self.origin.join("/bot/admin").unwrap())
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .to_owned()
+        let cookies = self.jar.cookies(&self.origin.join("/bot/admin").unwrap());
+        cookies.map_or(String::new(), |cookies| {
+            cookies.to_str().unwrap().to_owned()
+        })
     }
 
     pub fn with_cookies(self, cookies: &str) -> Self {
-        for cookie in cookies.split("; ") {
+        for cookie in cookies.split_terminator("; ") {
             self.jar.add_cookie_str(cookie, &self.origin);
         }
         self
@@ -87,6 +85,16 @@ impl Visitor {
                 .map(|(name, value)| (name.to_string(), value.to_string())),
         );
         Page::from(self.request("POST", action.as_str()).form(&fields)).await
+    }
+
+    /// Fills in the page's main form, and presses the switch that a browser without JavaScript shows.
+    pub async fn switch_language(&self, page: &Page, to: &str, typed: &[(&str, &str)]) -> Page {
+        let without_script = Page {
+            body: page.body.replace("noscript>", "span>"),
+            ..page.clone()
+        };
+        let name = without_script.text(&format!(".languages button[value={to}]"));
+        self.press(&without_script, &name, typed).await
     }
 
     /// Opens a page and presses a button on it.
@@ -128,7 +136,7 @@ impl Visitor {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Page {
     pub url: Url,
     pub status: u16,

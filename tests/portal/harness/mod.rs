@@ -9,12 +9,14 @@ mod databases;
 mod dns;
 mod dovecot;
 mod imap;
+mod owner;
 mod processes;
 mod proxy;
 #[path = "../../support/site.rs"]
 mod site;
 #[path = "../../support/smtp.rs"]
 mod smtp;
+mod tls;
 
 pub use app::{App, Claim, STAFF_EMAIL, STAFF_PASSWORD, operator_profile, quick_profile};
 pub use chromium::Chromium;
@@ -22,9 +24,11 @@ pub use client::{Page, Visitor};
 pub use dns::DnsServer;
 pub use dovecot::Dovecot;
 pub use imap::ImapServer;
+pub use owner::Typed;
 pub use processes::{
     Ran, Running, binary, eventually, finish, free_port, open_folder, until_listening,
 };
 pub use proxy::Proxy;
 pub use site::{Answer, Site};
 pub use smtp::{Mail, SmtpServer};
+pub use tls::{certify, serve_tls};

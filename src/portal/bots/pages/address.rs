@@ -1,11 +1,12 @@
-//! "Was that really you?" What is pasted here is not stored.
+//! "Was that really you?" What is pasted here is never stored in readable form.
 
 use std::{collections::HashMap, net::IpAddr};
 
 use askama::Template;
-use axum::{http::Method, response::Response};
+use axum::response::Response;
 use futures_util::future::join_all;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     bots::{
@@ -18,7 +19,7 @@ use crate::portal::{
         i18n::Message,
         limits::{Activity, Visitor},
     },
-    web::{Fields, FormState, Frame, Text},
+    web::{Form, FormState, Frame, Next, Text},
 };
 
 const MAX_LINES: usize = 10_000;
@@ -96,7 +97,10 @@ fn judge(portal: &Portal, book: &AddressBook, text: &str) -> Result<Answer> {
         .zip(text.split(['\n', '\r']))
         .filter(|(_, line)| !line.trim().is_empty())
     {
-        let (visits, lower_case) = (log_lines::visits(line), line.to_lowercase());
+        let (visits, lower_case) = (
+            log_lines::visits(crate::names::trim_pasted(line)),
+            line.to_lowercase(),
+        );
         count += visits.len().max(1);
         if count > MAX_LINES {
             return Err(Error::invalid(
@@ -189,24 +193,44 @@ impl AddressPage<'_> {
     }
 }
 
-pub async fn check(
-    page: Frame,
-    visitor: Visitor,
-    method: Method,
-    fields: Fields,
-) -> Result<Response> {
-    let typed = fields.get("ip");
-    let (form, answer) = match method == Method::POST || !typed.is_empty() {
-        true => match answer(&page, visitor, typed).await {
-            Ok(answer) => (FormState::default(), Some(answer)),
-            Err(error) => (FormState::refused(error)?, None),
-        },
-        false => (FormState::default(), None),
-    };
-    form.render(&AddressPage {
-        page: &page,
-        form: &form,
-        typed,
-        answer,
-    })
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AddressForm {
+    ip: String,
+}
+
+impl Form for AddressForm {
+    type Context = (Frame, Visitor);
+    type Action = ();
+
+    fn linked(self) -> Self {
+        self
+    }
+
+    fn is_repeatable((): &()) -> bool {
+        true
+    }
+
+    async fn show(self, (page, visitor): Self::Context, mut form: FormState) -> Result<Response> {
+        let mut found = None;
+        if !self.ip.is_empty() {
+            match answer(&page, visitor, &self.ip).await {
+                Ok(answer) => found = Some(answer),
+                Err(error) => form = FormState::refused(error)?,
+            }
+        }
+        form.render(&AddressPage {
+            page: &page,
+            form: &form,
+            typed: &self.ip,
+            answer: found,
+        })
+    }
+
+    async fn act(&mut self, _: &Self::Context, (): ()) -> Result<Next> {
+        match self.ip.is_empty() {
+            true => Err(Error::invalid("ip", Message::new("address-none"))),
+            false => Ok(Next::Stay),
+        }
+    }
 }

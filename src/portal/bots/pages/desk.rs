@@ -1,5 +1,6 @@
 use askama::Template;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     bots::{
@@ -7,7 +8,7 @@ use crate::portal::{
         rentals::{self, Rental},
     },
     platform::Result,
-    web::{Admin, Desk, Fields, FormState, Frame},
+    web::{Admin, Form, FormState, Frame, Next},
 };
 
 #[derive(Template)]
@@ -15,41 +16,60 @@ use crate::portal::{
 struct AddressesPage<'a> {
     page: &'a Frame,
     form: &'a FormState,
-    fields: &'a Fields,
+    fields: RentalForm,
     addresses: Vec<Address>,
 }
 
-async fn addresses_page(page: &Frame, form: &FormState, fields: &Fields) -> Result<Response> {
-    form.render(&AddressesPage {
-        addresses: AddressBook::load(&page.web).await?.addresses,
-        page,
-        form,
-        fields,
-    })
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RentalForm {
+    network: String,
+    label: String,
+    from: String,
+    until: String,
 }
 
-pub async fn list(Admin(Desk { page, .. }): Admin) -> Result<Response> {
-    addresses_page(&page, &FormState::default(), &Fields::default()).await
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    #[default]
+    Add,
+    Retire(String),
 }
 
-pub async fn change(Admin(Desk { page, staff }): Admin, fields: Fields) -> Result<Response> {
-    let field = |name| Some(fields.get(name).to_owned());
-    let rental = Rental {
-        network: fields.get("network").to_owned(),
-        label: field("label"),
-        from: field("from"),
-        until: field("until"),
-    };
-    let done = match fields.has("retire") {
-        true => rentals::retire(&page.web, &staff.actor(), &rental)
-            .await
-            .map(drop),
-        false => rentals::add(&page.web, &staff.actor(), &rental)
-            .await
-            .map(drop),
-    };
-    match done {
-        Ok(()) => Ok(Redirect::to(page.path()).into_response()),
-        Err(error) => addresses_page(&page, &FormState::refused(error)?, &fields).await,
+impl Form for RentalForm {
+    type Context = Admin;
+    type Action = Action;
+
+    async fn show(self, Admin(desk): Admin, form: FormState) -> Result<Response> {
+        form.render(&AddressesPage {
+            addresses: AddressBook::load(&desk.page.web).await?.addresses,
+            page: &desk.page,
+            form: &form,
+            fields: self,
+        })
+    }
+
+    async fn act(&mut self, Admin(desk): &Admin, action: Action) -> Result<Next> {
+        let (portal, actor) = (&desk.page.web, desk.staff.actor());
+        match action {
+            Action::Add => {
+                let rental = Rental {
+                    network: self.network.clone(),
+                    label: Some(self.label.clone()),
+                    from: Some(self.from.clone()),
+                    until: Some(self.until.clone()),
+                };
+                rentals::add(portal, &actor, &rental).await?;
+            }
+            Action::Retire(network) => {
+                let rental = Rental {
+                    network,
+                    ..Rental::default()
+                };
+                rentals::retire(portal, &actor, &rental).await?;
+            }
+        }
+        Ok(Next::to(desk.page.path()))
     }
 }

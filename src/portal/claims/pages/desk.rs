@@ -1,10 +1,8 @@
 //! Claims as staff see them.
 
 use askama::Template;
-use axum::{
-    extract::Query,
-    response::{IntoResponse, Redirect, Response},
-};
+use axum::{extract::Query, response::Response};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     names::Host,
@@ -13,8 +11,8 @@ use crate::{
             Claim, requests,
             store::{self, Request},
         },
-        platform::{Error, Result},
-        web::{Desk, Fields, FormState, Frame, Paged, Paging},
+        platform::{Result, input},
+        web::{Desk, Form, FormState, Frame, Next, Paged, Paging, Search},
     },
 };
 
@@ -28,49 +26,61 @@ struct ClaimsPage<'a> {
     claims: Paged<Claim>,
 }
 
-async fn claims_page(
-    page: &Frame,
-    form: &FormState,
-    search: &str,
-    paging: Paging,
-) -> Result<Response> {
-    let wanted =
-        Host::parse(search).map_or_else(|_| search.trim().to_lowercase(), |host| host.to_string());
-    let matching = Some(wanted.as_str()).filter(|wanted| !wanted.is_empty());
-    let claims = store::newest(&page.web.db, matching, paging.before(), Paging::FETCH).await?;
-    let held = requests::held(&page.web).await?;
-    form.render(&ClaimsPage {
-        page,
-        form,
-        search,
-        held,
-        claims: Paging::page(claims, |claim| claim.id),
-    })
+/// Decides a request that waits for staff.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DecisionForm {
+    request: i64,
 }
 
-pub async fn list(
-    Desk { page, .. }: Desk,
-    Query(paging): Query<Paging>,
-    fields: Fields,
-) -> Result<Response> {
-    claims_page(&page, &FormState::default(), fields.get("search"), paging).await
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    #[default]
+    None,
+    Approve,
+    Refuse,
 }
 
-pub async fn decide(
-    Desk { page, staff }: Desk,
-    Query(paging): Query<Paging>,
-    fields: Fields,
-) -> Result<Response> {
-    let request = fields.get("request").parse().map_err(|_| Error::NotFound)?;
-    match requests::decide(
-        &page.web,
-        &staff.actor(),
-        request,
-        fields.get("decision") == "approve",
-    )
-    .await
-    {
-        Ok(()) => Ok(Redirect::to(page.path()).into_response()),
-        Err(error) => claims_page(&page, &FormState::refused(error)?, "", paging).await,
+impl Form for DecisionForm {
+    type Context = (Desk, Query<Search>, Query<Paging>);
+    type Action = Action;
+
+    async fn show(
+        self,
+        (desk, search, paging): Self::Context,
+        form: FormState,
+    ) -> Result<Response> {
+        let (portal, search) = (&desk.page.web, search.text());
+        let wanted = match (input::email(search), Host::parse(search)) {
+            (Ok(email), _) => email.to_string().to_lowercase(),
+            (_, Ok(host)) => host.to_string(),
+            _ => search.to_owned(),
+        };
+        let matching = Some(wanted.as_str()).filter(|wanted| !wanted.is_empty());
+        let claims = store::newest(&portal.db, matching, paging.before(), Paging::FETCH).await?;
+        form.render(&ClaimsPage {
+            held: requests::held(portal).await?,
+            claims: Paging::page(claims, |claim| claim.id),
+            page: &desk.page,
+            form: &form,
+            search,
+        })
+    }
+
+    async fn act(&mut self, (desk, ..): &Self::Context, action: Action) -> Result<Next> {
+        let is_approved = match action {
+            Action::None => return Ok(Next::Stay),
+            Action::Approve => true,
+            Action::Refuse => false,
+        };
+        requests::decide(
+            &desk.page.web,
+            &desk.staff.actor(),
+            self.request,
+            is_approved,
+        )
+        .await?;
+        Ok(Next::to(desk.page.path()))
     }
 }

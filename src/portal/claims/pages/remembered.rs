@@ -2,10 +2,7 @@
 
 use std::convert::Infallible;
 
-use axum::{
-    extract::FromRequestParts,
-    http::{HeaderName, header, request::Parts},
-};
+use axum::{extract::FromRequestParts, http::request::Parts};
 
 use crate::portal::{
     claims::{Claim, store},
@@ -49,7 +46,8 @@ impl Remembered {
         Ok(claims)
     }
 
-    pub fn with(&self, portal: &Portal, secret: &Secret) -> [(HeaderName, String); 1] {
+    /// The cookie that remembers one more claim.
+    pub fn with(&self, portal: &Portal, secret: &Secret) -> String {
         let secrets: Vec<_> = [secret]
             .into_iter()
             .chain(&self.0)
@@ -61,10 +59,9 @@ impl Remembered {
         } else {
             ""
         };
-        let value = format!(
+        format!(
             "{NAME}={}; Path=/bot; Max-Age=31536000; HttpOnly; SameSite=Lax{secure}",
             secrets.join(".")
-        );
-        [(header::SET_COOKIE, value)]
+        )
     }
 }

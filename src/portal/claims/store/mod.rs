@@ -1,23 +1,29 @@
 //! Claims and their private links, as stored.
 
+mod links;
 mod requests;
+
+use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use self::requests::*;
+pub use self::{links::*, requests::*};
 use super::{Finding, Observation, ProofRecord, looking::PATIENCE};
 use crate::{
-    exclusions::{Scope, Target},
+    exclusions::Target,
     names::Host,
     portal::platform::{
         Portal, Result, Secret,
         audit::Actor,
-        db::{Db, On, Time, Tx, sql, stored_as_text},
+        db::{Db, Json, On, Time, Tx, sql, stored_as_text},
         i18n::Language,
         random_code,
     },
 };
+
+/// After this, a record that a former owner left in the zone proves nothing any more.
+pub const CODE_LIFETIME: Duration = Duration::from_secs(30 * 86_400);
 
 #[derive(
     Debug,
@@ -44,14 +50,9 @@ pub enum Method {
 impl Method {
     /// All that such a proof covers.
     pub fn reach(self, domain: &Host) -> Target {
-        let scope = match self {
-            Self::Dns => Scope::Domain,
-            Self::File => Scope::Host,
-        };
-        Target {
-            scope,
-            host: domain.clone(),
-            path: None,
+        match self {
+            Self::Dns => Target::domain(domain.clone()),
+            Self::File => Target::host(domain.clone()),
         }
     }
 }
@@ -88,6 +89,27 @@ pub struct Claim {
     pub finding: Option<Finding>,
     #[serde(rename = "asked")]
     pub finding_server: Option<String>,
+    /// When another claim retired this one's code. Unset again by the next proof.
+    pub retired_at: Option<Time>,
+    /// When the search for a first proof was given up.
+    pub expired_at: Option<Time>,
+    #[serde(skip)]
+    file_host: Option<Host>,
+    /// Unset if DNS gave the last proof.
+    #[serde(skip)]
+    proved_host: Option<Host>,
+    #[serde(skip)]
+    zone: Option<Host>,
+    /// Those that stood in DNS at the last proof.
+    #[serde(skip)]
+    pub other_records: Json<Vec<OtherRecord>>,
+}
+
+/// The published record of another claim.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OtherRecord {
+    pub claim: i64,
+    pub code: String,
 }
 
 impl Claim {
@@ -103,12 +125,45 @@ impl Claim {
         self.waiting_since.unwrap_or(self.created_at).0 + PATIENCE
     }
 
+    pub fn has_fresh_code(&self, now: Timestamp) -> bool {
+        now < self.code_issued_at.0 + CODE_LIFETIME
+    }
+
+    /// Whether its code can still prove anything. One that is being waited for counts until that wait ends.
+    pub fn has_live_code(&self, now: Timestamp) -> bool {
+        self.is_waiting() || self.has_fresh_code(now)
+    }
+
+    /// All that the proof covers which the claim asks for now.
     pub fn reach(&self) -> Target {
-        self.method.reach(&self.domain)
+        self.method
+            .reach(self.file_host.as_ref().unwrap_or(&self.domain))
+    }
+
+    /// All that the last proof covered. Before the first, it is the whole domain.
+    pub fn site(&self) -> Target {
+        let whole = || Target::domain(self.domain.clone());
+        self.proved_host.clone().map_or_else(whole, Target::host)
+    }
+
+    /// All that a new request may cover.
+    pub fn widest_reach(&self) -> Target {
+        match (self.proved_at, &self.proved_host) {
+            (Some(_), None) => self.site(),
+            _ => self.reach(),
+        }
+    }
+
+    /// The domain's `www` host, unless the domain is one itself.
+    pub fn www(&self) -> Option<Host> {
+        let is_bare = !self.domain.as_str().starts_with("www.");
+        self.domain.child("www").filter(|_| is_bare)
     }
 
     pub fn record(&self, portal: &Portal) -> ProofRecord {
-        ProofRecord::new(portal.profile(), &self.domain, &self.proof_code)
+        let mut record = ProofRecord::new(portal.profile(), &self.domain, &self.proof_code);
+        record.file_host = self.reach().host;
+        record.in_zone(self.zone.as_ref())
     }
 
     pub fn path(&self, secret: &Secret) -> String {
@@ -127,6 +182,7 @@ impl Claim {
 
 pub struct NewClaim<'a> {
     pub domain: &'a Host,
+    pub zone: Option<&'a Host>,
     pub method: Method,
     pub language: Language,
     pub is_scripted: bool,
@@ -134,29 +190,17 @@ pub struct NewClaim<'a> {
 }
 
 pub async fn insert(tx: &mut Tx, new: NewClaim<'_>) -> Result<Claim> {
-    let insert = sql("INSERT INTO claims (reference, domain, method, proof_code, language, is_scripted, created_at, code_issued_at)
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, $7) RETURNING *")
+    let insert = sql("INSERT INTO claims (reference, domain, method, proof_code, language, is_scripted, created_at, code_issued_at, zone)
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $7, $8) RETURNING *")
     .bind(random_code::<7>())
     .bind(new.domain)
     .bind(new.method)
     .bind(random_code::<16>())
     .bind(new.language)
     .bind(i64::from(new.is_scripted))
-    .bind(new.at);
+    .bind(new.at)
+    .bind(new.zone);
     Ok(insert.one(tx).await?)
-}
-
-pub async fn add_link(tx: &mut Tx, claim: i64, is_mailed: bool) -> Result<Secret> {
-    let secret = Secret::generate();
-    let insert =
-        sql("INSERT INTO claim_links (secret_hash, claim_id, is_mailed) VALUES ($1, $2, $3)");
-    insert
-        .bind(secret.hash())
-        .bind(claim)
-        .bind(i64::from(is_mailed))
-        .run(tx)
-        .await?;
-    Ok(secret)
 }
 
 pub async fn by_id(on: impl Into<On<'_>>, id: i64) -> Result<Option<Claim>> {
@@ -166,13 +210,17 @@ pub async fn by_id(on: impl Into<On<'_>>, id: i64) -> Result<Option<Claim>> {
         .await?)
 }
 
-pub async fn by_secret(db: &Db, secret: &Secret) -> Result<Option<(Claim, bool)>> {
-    let link = sql("SELECT claim_id, is_mailed FROM claim_links WHERE secret_hash = $1")
-        .bind(secret.hash());
-    let Some((id, is_mailed)) = link.optional::<(i64, i64)>(db).await? else {
-        return Ok(None);
-    };
-    Ok(by_id(db, id).await?.map(|claim| (claim, is_mailed != 0)))
+/// Other claims with a code issued since then: those on this domain, and proved ones that may lie below it.
+pub async fn others_within(db: &Db, claim: &Claim, since: Timestamp) -> Result<Vec<Claim>> {
+    let others = sql("SELECT * FROM claims WHERE code_issued_at > $3 AND id <> $1
+                        AND (domain = $2 OR proved_at IS NOT NULL AND domain LIKE '%.' || $2)
+                      ORDER BY proved_at IS NULL, length(domain), id DESC LIMIT 200");
+    Ok(others
+        .bind(claim.id)
+        .bind(&claim.domain)
+        .bind(since)
+        .all(db)
+        .await?)
 }
 
 /// The newest claims below `before`: all, or those for one domain or of one address.
@@ -199,7 +247,9 @@ pub async fn newest(
         .await?)
 }
 
-/// Every change to a claim or its requests begins here, before the list's lock.
+/// Every change to a claim or its requests begins here.
+///
+/// Whoever also needs the list, or a second claim, takes the list's lock first. So no two wait for each other.
 pub async fn lock(tx: &mut Tx, id: i64) -> Result<Option<Claim>> {
     Ok(
         sql("UPDATE claims SET round = round WHERE id = $1 RETURNING *")
@@ -227,24 +277,27 @@ pub async fn set_code(tx: &mut Tx, id: i64, code: &str, at: Timestamp) -> Result
     Ok(())
 }
 
-pub async fn set_method(tx: &mut Tx, id: i64, method: Method) -> Result<()> {
-    sql("UPDATE claims SET method = $2 WHERE id = $1")
-        .bind(id)
-        .bind(method)
-        .run(tx)
-        .await?;
+/// Also starts a new round, so that a look for the old code that is under way counts for nothing.
+pub async fn retire(tx: &mut Tx, id: i64, code: &str, at: Timestamp) -> Result<()> {
+    set_code(tx, id, code, at).await?;
+    let retire = sql(
+        "UPDATE claims SET retired_at = $2, other_records = '[]', round = round + 1 WHERE id = $1",
+    );
+    retire.bind(id).bind(at).run(tx).await?;
     Ok(())
 }
 
-/// Links that went to an earlier address confirm nothing about this one.
+/// With a host, the proof is a file on it. Without, it is the DNS record.
+pub async fn set_proof(tx: &mut Tx, id: i64, file_host: Option<&Host>) -> Result<Claim> {
+    let update = sql("UPDATE claims SET method = $2, file_host = $3 WHERE id = $1 RETURNING *");
+    let method = file_host.map_or(Method::Dns, |_| Method::File);
+    Ok(update.bind(id).bind(method).bind(file_host).one(tx).await?)
+}
+
 pub async fn set_email(tx: &mut Tx, id: i64, email: Option<&str>) -> Result<()> {
     sql("UPDATE claims SET email = $2, email_confirmed_at = NULL WHERE id = $1")
         .bind(id)
         .bind(email)
-        .run(tx)
-        .await?;
-    sql("UPDATE claim_links SET is_mailed = 0 WHERE claim_id = $1")
-        .bind(id)
         .run(tx)
         .await?;
     Ok(())
@@ -268,7 +321,7 @@ pub async fn confirm_email(db: &Db, id: i64, at: Timestamp) -> Result<()> {
 }
 
 pub async fn start_round(tx: &mut Tx, id: i64, at: Timestamp) -> Result<Claim> {
-    let update = sql("UPDATE claims SET round = round + 1, waiting_since = $2, finding = NULL, finding_server = NULL
+    let update = sql("UPDATE claims SET round = round + 1, waiting_since = $2, finding = NULL, finding_server = NULL, expired_at = NULL
                       WHERE id = $1 RETURNING *");
     Ok(update.bind(id).bind(at).one(tx).await?)
 }
@@ -281,10 +334,27 @@ pub async fn end_round(tx: &mut Tx, id: i64) -> Result<()> {
     Ok(())
 }
 
-pub async fn mark_proved(tx: &mut Tx, id: i64, at: Timestamp) -> Result<()> {
-    sql("UPDATE claims SET waiting_since = NULL, proved_at = $2 WHERE id = $1")
+pub async fn mark_expired(tx: &mut Tx, id: i64, at: Timestamp) -> Result<()> {
+    sql("UPDATE claims SET expired_at = $2 WHERE id = $1")
         .bind(id)
         .bind(at)
+        .run(tx)
+        .await?;
+    set_email(tx, id, None).await
+}
+
+pub async fn mark_proved(
+    tx: &mut Tx,
+    claim: &Claim,
+    others: &[OtherRecord],
+    at: Timestamp,
+) -> Result<()> {
+    sql("UPDATE claims SET waiting_since = NULL, retired_at = NULL, proved_at = $2, proved_host = $3, other_records = $4
+         WHERE id = $1")
+        .bind(claim.id)
+        .bind(at)
+        .bind((claim.method == Method::File).then(|| claim.reach().host))
+        .bind(serde_json::to_string(others)?)
         .run(tx)
         .await?;
     Ok(())
@@ -298,7 +368,7 @@ pub async fn record_look(
     at: Timestamp,
 ) -> Result<Option<Claim>> {
     let update = sql(
-        "UPDATE claims SET looked_at = $3, finding = $4, finding_server = $5
+        "UPDATE claims SET looked_at = $3, finding = $4, finding_server = $5, zone = coalesce($6, zone)
                       WHERE id = $1 AND round = $2 AND waiting_since IS NOT NULL RETURNING *",
     );
     Ok(update
@@ -307,6 +377,7 @@ pub async fn record_look(
         .bind(at)
         .bind(seen.finding)
         .bind(&seen.server)
+        .bind(&seen.zone)
         .optional(tx)
         .await?)
 }

@@ -4,11 +4,13 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::Method;
+use crate::names::Host;
 use crate::portal::{
-    claims::{Wish, lift::LiftOutcome},
+    claims::{Wish, outcome::Outcome},
     platform::{
         Result,
         db::{Db, Json, On, Time, Tx, sql, stored_as_text},
+        i18n::Message,
     },
 };
 
@@ -37,6 +39,13 @@ pub enum RequestState {
 
 stored_as_text!(RequestState);
 
+impl RequestState {
+    /// Whether the request may yet be carried out.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Pending | Self::Held)
+    }
+}
+
 #[derive(Debug, Clone, Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct Request {
     pub id: i64,
@@ -49,10 +58,23 @@ pub struct Request {
     pub created_at: Time,
     pub closed_at: Option<Time>,
     #[serde(flatten)]
-    #[schema(value_type = LiftOutcome)]
-    pub outcome: Option<Json<LiftOutcome>>,
+    #[schema(value_type = Outcome)]
+    pub outcome: Option<Json<Outcome>>,
     pub proved_at: Option<Time>,
     pub proved_by: Option<Method>,
+    /// What was asked for, if a file proved only a part of it.
+    #[serde(rename = "asked_for", skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Wish>)]
+    pub whole_wish: Option<Json<Wish>>,
+}
+
+impl Request {
+    /// Says that a file proved only a part of it, if so.
+    pub fn narrowing(&self, domain: &Host) -> Option<Message> {
+        let proved = self.whole_wish.as_ref().and(self.wish.0.targets.first())?;
+        let message = Message::new("request-narrowed").with("host", &proved.host);
+        Some(message.with("domain", domain))
+    }
 }
 
 pub async fn add_request(tx: &mut Tx, claim: i64, wish: &Wish, at: Timestamp) -> Result<()> {
@@ -92,8 +114,8 @@ pub async fn held(db: &Db) -> Result<Vec<Request>> {
     )
 }
 
-pub async fn set_wish(tx: &mut Tx, id: i64, wish: &Wish) -> Result<()> {
-    sql("UPDATE claim_requests SET wish = $2 WHERE id = $1")
+pub async fn narrow(tx: &mut Tx, id: i64, wish: &Wish) -> Result<()> {
+    sql("UPDATE claim_requests SET whole_wish = wish, wish = $2 WHERE id = $1")
         .bind(id)
         .bind(serde_json::to_string(wish)?)
         .run(tx)
@@ -119,7 +141,7 @@ pub async fn close_request(
     tx: &mut Tx,
     id: i64,
     state: RequestState,
-    outcome: Option<&LiftOutcome>,
+    outcome: Option<&Outcome>,
     at: Timestamp,
 ) -> Result<()> {
     let update =
@@ -134,18 +156,24 @@ pub async fn close_request(
     Ok(())
 }
 
-pub async fn expire_pending(tx: &mut Tx, claim: i64, at: Timestamp) -> Result<()> {
+/// Says whether there were any.
+pub async fn close_pending(
+    tx: &mut Tx,
+    claim: i64,
+    state: RequestState,
+    at: Timestamp,
+) -> Result<bool> {
     let update = sql(
-        "UPDATE claim_requests SET state = 'expired', closed_at = $2 WHERE claim_id = $1 AND state = 'pending'",
+        "UPDATE claim_requests SET state = $2, closed_at = $3 WHERE claim_id = $1 AND state = 'pending'",
     );
-    update.bind(claim).bind(at).run(tx).await?;
-    Ok(())
+    Ok(update.bind(claim).bind(state).bind(at).run(tx).await? > 0)
 }
 
-pub async fn delete_pending(tx: &mut Tx, claim: i64) -> Result<()> {
-    sql("DELETE FROM claim_requests WHERE claim_id = $1 AND state = 'pending'")
-        .bind(claim)
-        .run(tx)
-        .await?;
-    Ok(())
+/// Makes those that wait for staff wait for a proof again, and says whether there were any.
+pub async fn reopen_held(tx: &mut Tx, claim: i64) -> Result<bool> {
+    let update = sql(
+        "UPDATE claim_requests SET state = 'pending', proved_at = NULL, proved_by = NULL
+                      WHERE claim_id = $1 AND state = 'held'",
+    );
+    Ok(update.bind(claim).run(tx).await? > 0)
 }

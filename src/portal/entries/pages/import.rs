@@ -3,11 +3,8 @@
 use std::collections::BTreeMap;
 
 use askama::Template;
-use axum::{
-    extract::{Multipart, Path},
-    http::Method,
-    response::{IntoResponse, Redirect, Response},
-};
+use axum::{extract::Path, response::Response};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     exclusions::{
@@ -20,7 +17,7 @@ use crate::{
             imports::{self, Import, Plan, store},
         },
         platform::{Error, Result, i18n::Message, input},
-        web::{Admin, Desk, Fields, FormState, Frame},
+        web::{Admin, Form, FormState, Frame, Next, Web, forms::Upload},
     },
 };
 
@@ -36,45 +33,73 @@ struct ImportsPage<'a> {
     imports: Vec<Import>,
 }
 
-async fn imports_page(page: &Frame, form: &FormState) -> Result<Response> {
-    form.render(&ImportsPage {
-        page,
-        form,
-        imports: imports::list(&page.web).await?,
-    })
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct UploadForm {
+    #[serde(skip)]
+    file: Option<Upload>,
 }
 
-pub async fn list(Admin(Desk { page, .. }): Admin) -> Result<Response> {
-    imports_page(&page, &FormState::default()).await
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum UploadAction {
+    #[default]
+    Upload,
+    Undo(i64),
 }
 
-pub async fn upload(Admin(Desk { page, .. }): Admin, mut form: Multipart) -> Result<Response> {
-    let file = async {
-        let field = form.next_field().await.ok()??;
-        Some((
-            input::shortened(&input::one_line(field.file_name()?), 200),
-            field.bytes().await.ok()?,
-        ))
-    };
-    let Some((name, content)) = file.await.filter(|(name, _)| !name.is_empty()) else {
-        return imports_page(
-            &page,
-            &FormState::refused(Error::invalid("file", Message::new("import-no-file")))?,
-        )
-        .await;
-    };
-    let id = store::keep_upload(&page.web.db, &name, &content, page.web.clock.now()).await?;
-    Ok(Redirect::to(&format!("{PATH}/uploads/{id}")).into_response())
-}
+impl Form for UploadForm {
+    type Context = Admin;
+    type Action = UploadAction;
 
-pub async fn undo(Admin(Desk { page, staff }): Admin, Path(id): Path<i64>) -> Result<Response> {
-    match imports::undo(&page.web, &staff.actor(), id).await {
-        Ok(()) => {
-            entries::feed::catch_up(&page.web).await;
-            Ok(Redirect::to(PATH).into_response())
-        }
-        Err(error) => imports_page(&page, &FormState::refused(error)?).await,
+    const TAKES_FILE: bool = true;
+
+    fn attach(&mut self, file: Upload) {
+        self.file = Some(file);
     }
+
+    async fn show(self, Admin(desk): Admin, form: FormState) -> Result<Response> {
+        form.render(&ImportsPage {
+            imports: imports::list(&desk.page.web).await?,
+            page: &desk.page,
+            form: &form,
+        })
+    }
+
+    async fn act(&mut self, Admin(desk): &Admin, action: UploadAction) -> Result<Next> {
+        let portal = &desk.page.web;
+        match (action, &self.file) {
+            (UploadAction::Undo(id), _) => {
+                imports::undo(portal, &desk.staff.actor(), id).await?;
+                entries::feed::catch_up(portal).await;
+                Ok(Next::to(PATH))
+            }
+            (UploadAction::Upload, Some(Upload { name, content })) => {
+                let name = input::shortened(&input::one_line(name), 200);
+                let id = store::keep_upload(&portal.db, &name, content, portal.clock.now()).await?;
+                Ok(Next::to(format!("{PATH}/uploads/{id}")))
+            }
+            (UploadAction::Upload, None) => {
+                Err(Error::invalid("file", Message::new("import-no-file")))
+            }
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ImportForm {
+    scope: Option<Scope>,
+    column: String,
+    purge: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ImportAction {
+    #[default]
+    Preview,
+    Import,
 }
 
 #[derive(Template)]
@@ -82,67 +107,71 @@ pub async fn undo(Admin(Desk { page, staff }): Admin, Path(id): Path<i64>) -> Re
 struct PreviewPage<'a> {
     page: &'a Frame,
     form: &'a FormState,
-    fields: &'a Fields,
+    fields: &'a ImportForm,
     name: &'a str,
-    preview: Option<(&'a Plan, BTreeMap<Scope, usize>, &'a [Skipped])>,
+    preview: Option<(Plan, BTreeMap<Scope, usize>, Vec<Skipped>)>,
 }
 
-pub async fn preview(
-    Admin(Desk { page, staff }): Admin,
-    Path(id): Path<i64>,
-    method: Method,
-    fields: Fields,
-) -> Result<Response> {
-    let (name, content) = store::upload(&page.web.db, id)
-        .await?
-        .ok_or(Error::NotFound)?;
-    let options = Options {
-        scope: fields.get("scope").parse().ok(),
-        column: Some(fields.get("column").trim().to_owned()).filter(|column| !column.is_empty()),
-        ..Options::default()
-    };
-    let (web, is_purged) = (page.web.clone(), fields.has("purge"));
-    let attempt = async {
-        let List { entries, skipped } = page
-            .web
-            .compute(move || imports::read(&web, &content, options))
-            .await??;
-        let plan = imports::plan(&page.web, entries, is_purged).await?;
-        if method != Method::POST {
-            let (form, preview) = (
-                FormState::default(),
-                Some((
-                    &plan,
-                    imports::count_by_scope(plan.new_entries()),
-                    &skipped[..],
-                )),
-            );
-            return form.render(&PreviewPage {
-                page: &page,
-                form: &form,
-                fields: &fields,
-                name: &name,
-                preview,
-            });
+impl ImportForm {
+    async fn plan(&self, web: &Web, content: Vec<u8>) -> Result<(Plan, Vec<Skipped>)> {
+        let options = Options {
+            scope: self.scope,
+            column: Some(input::one_line(&self.column)).filter(|column| !column.is_empty()),
+            ..Options::default()
+        };
+        let reader = web.clone();
+        let read = web.compute(move || imports::read(&reader, &content, options));
+        let List { entries, skipped } = read.await??;
+        Ok((imports::plan(web, entries, self.purge).await?, skipped))
+    }
+}
+
+impl Form for ImportForm {
+    type Context = (Admin, Path<i64>);
+    type Action = ImportAction;
+
+    fn is_repeatable(action: &ImportAction) -> bool {
+        matches!(action, ImportAction::Preview)
+    }
+
+    async fn show(
+        self,
+        (Admin(desk), Path(id)): Self::Context,
+        mut form: FormState,
+    ) -> Result<Response> {
+        let web = &desk.page.web;
+        let (name, content) = store::upload(&web.db, id).await?.ok_or(Error::NotFound)?;
+        let mut preview = None;
+        match self.plan(web, content).await {
+            Ok((plan, skipped)) => {
+                let by_scope = imports::count_by_scope(plan.new_entries());
+                preview = Some((plan, by_scope, skipped));
+            }
+            Err(error) => form = FormState::refused(error)?,
         }
-        // In a task of its own, so that a closed tab or an impatient proxy does not stop it half-way.
-        let (web, name) = (page.web.clone(), name.clone());
-        let import = tokio::spawn(async move {
-            imports::apply(&web, &staff.actor(), &name, &plan, is_purged, |_| ()).await?;
-            entries::feed::catch_up(&web).await;
-            store::delete_upload(&web.db, id).await
-        });
-        import.await.map_err(anyhow::Error::from)??;
-        Ok(Redirect::to(PATH).into_response())
-    };
-    attempt.await.or_else(|error| {
-        let form = FormState::refused(error)?;
         form.render(&PreviewPage {
-            page: &page,
+            page: &desk.page,
             form: &form,
-            fields: &fields,
+            fields: &self,
             name: &name,
-            preview: None,
+            preview,
         })
-    })
+    }
+
+    async fn act(
+        &mut self,
+        (Admin(desk), Path(id)): &Self::Context,
+        action: ImportAction,
+    ) -> Result<Next> {
+        if let ImportAction::Preview = action {
+            return Ok(Next::Stay);
+        }
+        let web = &desk.page.web;
+        let (name, content) = store::upload(&web.db, *id).await?.ok_or(Error::NotFound)?;
+        let (plan, _) = self.plan(web, content).await?;
+        imports::apply(web, &desk.staff.actor(), &name, &plan, self.purge, |_| ()).await?;
+        entries::feed::catch_up(web).await;
+        store::delete_upload(&web.db, *id).await?;
+        Ok(Next::to(PATH))
+    }
 }

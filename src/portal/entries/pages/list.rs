@@ -1,173 +1,168 @@
+//! The list, with the forms that add to it and export it.
+
 use askama::Template;
-use axum::{
-    extract::{Path, Query},
-    response::{IntoResponse, Redirect, Response},
-};
+use axum::{extract::Query, response::Response};
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::{
     exclusions::{Effect, Entry, Scope, export::Format},
     names::Host,
     portal::{
-        entries::{self, Addition, StoredEntry, history, purges::Evidence, store},
+        entries::{self, Addition, StoredEntry, history, store},
         platform::{Error, Result, i18n::Message, input},
-        web::{Desk, Fields, FormState, Frame, Paged, Paging, download},
+        web::{Desk, Form, FormState, Frame, Next, Paged, Paging, Search, download},
     },
 };
 
 const MOST_FOUND: i64 = 200;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct EntryForm {
+    target: String,
+    scope: Option<Scope>,
+    kind: Kind,
+    until: String,
+    delay: String,
+    #[serde(rename = "bot")]
+    bots: Vec<String>,
+    reason: String,
+    now: bool,
+    force: bool,
+}
+
+#[derive(Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    #[default]
+    Remove,
+    Pause,
+    Slow,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct ExportChoice {
+    format: Option<Format>,
+    partial: bool,
+}
 
 #[derive(Template)]
 #[template(path = "entries/list.html")]
 struct ListPage<'a> {
     page: &'a Frame,
     form: &'a FormState,
-    fields: &'a Fields,
+    fields: EntryForm,
+    export: ExportChoice,
+    search: &'a str,
     size: i64,
     entries: Paged<StoredEntry>,
     is_cut: bool,
 }
 
-/// A search shows the domain's history too: the entries on it, below it and above it, lifted or not.
-async fn list_page(
-    page: &Frame,
-    form: &FormState,
-    fields: &Fields,
-    paging: Paging,
-) -> Result<Response> {
-    let (portal, search) = (&page.web, fields.get("search"));
-    let entries = match Host::parse(search) {
-        Ok(host) => Paged {
-            rows: store::around(&portal.db, &host, "true", MOST_FOUND).await?,
-            next: None,
-        },
-        Err(_) if !search.trim().is_empty() => Paged {
-            rows: Vec::new(),
-            next: None,
-        },
-        Err(_) => Paging::page(
-            entries::standing(portal, paging.before(), Paging::FETCH).await?,
-            |stored| stored.id,
-        ),
-    };
-    let size = history::head(&portal.db).await?.tally.size;
-    form.render(&ListPage {
-        is_cut: entries.rows.len() as i64 == MOST_FOUND,
-        page,
-        form,
-        fields,
-        size,
-        entries,
-    })
-}
-
-pub async fn list(
-    Desk { page, .. }: Desk,
-    Query(paging): Query<Paging>,
-    fields: Fields,
-) -> Result<Response> {
-    list_page(&page, &FormState::default(), &fields, paging).await
-}
-
-fn additions(fields: &Fields) -> Result<Vec<Addition<'_>>> {
-    let scope = fields.get("scope").parse().ok();
-    let targets = entries::read_targets("target", fields.get("target"), scope)?;
-    let effect = match fields.get("kind") {
-        "pause" => Effect::Paused {
-            until: input::date(fields.get("until"))
-                .map_err(|message| Error::invalid("until", message))?,
-        },
-        "slow" => Effect::Slowed {
-            delay: fields.get("delay").trim().parse().unwrap_or_default(),
-        },
-        _ => Effect::Removed,
-    };
-    let bots = fields.all("bot");
-    if bots.is_empty() {
-        return Err(Error::invalid("bot", Message::new("wish-no-bot")));
-    }
-    let addition = |target| Addition {
-        reason: fields.get("reason"),
-        is_suffix_meant: fields.has("force"),
-        purges_now: fields.has("now"),
-        ..Addition::of(Entry {
-            target,
-            bots: bots.clone(),
-            effect,
+impl<'a> ListPage<'a> {
+    /// A search shows the domain's history too: the entries on it, below it and above it, lifted or not.
+    async fn load(
+        page: &'a Frame,
+        form: &'a FormState,
+        search: &'a str,
+        paging: Paging,
+    ) -> Result<Self> {
+        let (portal, before) = (&page.web, paging.before());
+        let paged = |rows| Paging::page(rows, |stored: &StoredEntry| stored.id);
+        let unpaged = |rows| Paged { rows, next: None };
+        let entries = match (search, Host::parse(search)) {
+            ("", _) => paged(entries::standing(portal, before, Paging::FETCH).await?),
+            ("*", _) => paged(entries::with_star(portal, before, Paging::FETCH).await?),
+            (_, Ok(host)) => unpaged(store::around(&portal.db, &host, "true", MOST_FOUND).await?),
+            (_, Err(_)) => unpaged(Vec::new()),
+        };
+        Ok(Self {
+            is_cut: entries.rows.len() as i64 == MOST_FOUND,
+            size: history::head(&portal.db).await?.tally.size,
+            fields: EntryForm::default(),
+            export: ExportChoice::default(),
+            page,
+            form,
+            search,
+            entries,
         })
-    };
-    Ok(targets.into_iter().map(addition).collect())
+    }
 }
 
-pub async fn add(
-    Desk { page, staff }: Desk,
-    Query(paging): Query<Paging>,
-    fields: Fields,
-) -> Result<Response> {
-    match async { entries::add_all(&page.web, &staff.actor(), additions(&fields)?).await }.await {
-        Ok(added) => {
-            let (entry, _) = &added[0];
-            entries::feed::catch_up(&page.web).await;
-            Ok(
-                Redirect::to(&page.with_parameter("search", entry.target.host.as_str()))
-                    .into_response(),
-            )
+impl EntryForm {
+    fn additions(&self) -> Result<Vec<Addition<'_>>> {
+        let targets = entries::read_targets("target", &self.target, self.scope)?;
+        let effect = match self.kind {
+            Kind::Remove => Effect::Removed,
+            Kind::Pause => Effect::Paused {
+                until: input::date(&self.until).map_err(|why| Error::invalid("until", why))?,
+            },
+            Kind::Slow => Effect::Slowed {
+                delay: input::number(&self.delay).unwrap_or_default(),
+            },
+        };
+        if self.bots.is_empty() {
+            return Err(Error::invalid("bot", Message::new("wish-no-bot")));
         }
-        Err(error) => list_page(&page, &FormState::refused(error)?, &fields, paging).await,
+        let addition = |target| Addition {
+            reason: &self.reason,
+            is_suffix_meant: self.force,
+            purges_now: self.now,
+            ..Addition::of(Entry {
+                target,
+                bots: self.bots.clone(),
+                effect,
+            })
+        };
+        Ok(targets.into_iter().map(addition).collect())
+    }
+}
+
+impl Form for EntryForm {
+    type Context = (Desk, Query<Search>, Query<Paging>);
+    type Action = ();
+
+    async fn show(
+        self,
+        (desk, search, paging): Self::Context,
+        form: FormState,
+    ) -> Result<Response> {
+        form.render(&ListPage {
+            fields: self,
+            ..ListPage::load(&desk.page, &form, search.text(), *paging).await?
+        })
+    }
+
+    async fn act(&mut self, (desk, ..): &Self::Context, (): ()) -> Result<Next> {
+        let (page, additions) = (&desk.page, self.additions()?);
+        let added = entries::add_all(&page.web, &desk.staff.actor(), additions).await?;
+        entries::feed::catch_up(&page.web).await;
+        Ok(Next::to(match &added[..] {
+            [(only, _)] => page.with_parameter("search", &only.target.host.to_unicode()),
+            _ => page.path().to_owned(),
+        }))
     }
 }
 
 pub async fn export(
     Desk { page, .. }: Desk,
     Query(paging): Query<Paging>,
-    fields: Fields,
+    Query(choice): Query<ExportChoice>,
 ) -> Result<Response> {
-    let format: Format = fields.get("format").parse().unwrap_or(Format::Csv);
-    match entries::export(&page.web, format, None, fields.has("partial")).await {
+    let format = choice.format.unwrap_or(Format::Csv);
+    match entries::export(&page.web, format, None, choice.partial).await {
         Ok(export) => Ok(download(
             &format!("exclusions-{format}.{}", format.extension()),
             export.text.into(),
         )),
-        Err(error) => list_page(&page, &FormState::refused(error)?, &fields, paging).await,
-    }
-}
-
-#[derive(Template)]
-#[template(path = "entries/entry.html")]
-struct EntryPage<'a> {
-    page: &'a Frame,
-    form: &'a FormState,
-    stored: StoredEntry,
-    evidence: Evidence,
-    reason: &'a str,
-}
-
-async fn entry_page(page: &Frame, form: &FormState, id: i64, reason: &str) -> Result<Response> {
-    let stored = store::by_id(&page.web.db, id)
-        .await?
-        .ok_or(Error::NotFound)?;
-    form.render(&EntryPage {
-        evidence: Evidence::of(&page.web, &stored).await?,
-        page,
-        form,
-        stored,
-        reason,
-    })
-}
-
-pub async fn show(Desk { page, .. }: Desk, Path(id): Path<i64>) -> Result<Response> {
-    entry_page(&page, &FormState::default(), id, "").await
-}
-
-pub async fn lift(
-    Desk { page, staff }: Desk,
-    Path(id): Path<i64>,
-    fields: Fields,
-) -> Result<Response> {
-    match entries::lift_one(&page.web, &staff, id, fields.get("reason")).await {
-        Ok(()) => Ok(Redirect::to(page.path()).into_response()),
         Err(error) => {
-            entry_page(&page, &FormState::refused(error)?, id, fields.get("reason")).await
+            let form = FormState::refused(error)?;
+            form.render(&ListPage {
+                export: choice,
+                ..ListPage::load(&page, &form, "", paging).await?
+            })
         }
     }
 }

@@ -1,3 +1,4 @@
+pub mod entry;
 pub mod import;
 pub mod list;
 pub mod workers;

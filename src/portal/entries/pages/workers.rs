@@ -1,10 +1,6 @@
 use askama::Template;
-use axum::{
-    Form,
-    extract::Query,
-    response::{IntoResponse, Redirect, Response},
-};
-use serde::Deserialize;
+use axum::{extract::Query, response::Response};
+use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     entries::{
@@ -13,7 +9,7 @@ use crate::portal::{
         workers::{self, Worker},
     },
     platform::{Result, db::Time},
-    web::{Desk, FormState, Frame, Paged, Paging},
+    web::{Desk, Form, FormState, Frame, Next, Paged, Paging},
 };
 
 #[derive(Template)]
@@ -27,38 +23,35 @@ struct WorkersPage<'a> {
     purges: Paged<(StoredEntry, Evidence)>,
 }
 
-async fn workers_page(page: &Frame, form: &FormState, paging: Paging) -> Result<Response> {
-    let (portal, mut open) = (&page.web, Vec::new());
-    for stored in open_purges::list(portal, paging.before(), Paging::FETCH).await? {
-        let evidence = Evidence::of(portal, &stored).await?;
-        open.push((stored, evidence));
-    }
-    form.render(&WorkersPage {
-        now: Time(portal.clock.now()),
-        workers: workers::list(portal).await?,
-        has_indexer: purges::has_indexer(portal).await?,
-        purges: Paging::page(open, |(stored, _)| stored.id),
-        page,
-        form,
-    })
-}
-
-pub async fn list(Desk { page, .. }: Desk, Query(paging): Query<Paging>) -> Result<Response> {
-    workers_page(&page, &FormState::default(), paging).await
-}
-
-#[derive(Deserialize)]
-pub struct Purged {
+/// Confirms a purge by hand.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PurgeForm {
     entry: i64,
 }
 
-pub async fn confirm_purge(
-    Desk { page, staff }: Desk,
-    Query(paging): Query<Paging>,
-    Form(purged): Form<Purged>,
-) -> Result<Response> {
-    match purges::confirm_by_hand(&page.web, &staff.actor(), purged.entry).await {
-        Ok(()) => Ok(Redirect::to(page.path()).into_response()),
-        Err(error) => workers_page(&page, &FormState::refused(error)?, paging).await,
+impl Form for PurgeForm {
+    type Context = (Desk, Query<Paging>);
+    type Action = ();
+
+    async fn show(self, (desk, paging): Self::Context, form: FormState) -> Result<Response> {
+        let (portal, mut open) = (&desk.page.web, Vec::new());
+        for stored in open_purges::list(portal, paging.before(), Paging::FETCH).await? {
+            let evidence = Evidence::of(portal, &stored).await?;
+            open.push((stored, evidence));
+        }
+        form.render(&WorkersPage {
+            now: Time(portal.clock.now()),
+            workers: workers::list(portal).await?,
+            has_indexer: purges::has_indexer(portal).await?,
+            purges: Paging::page(open, |(stored, _)| stored.id),
+            page: &desk.page,
+            form: &form,
+        })
+    }
+
+    async fn act(&mut self, (desk, _): &Self::Context, (): ()) -> Result<Next> {
+        purges::confirm_by_hand(&desk.page.web, &desk.staff.actor(), self.entry).await?;
+        Ok(Next::to(desk.page.path()))
     }
 }

@@ -1,20 +1,16 @@
 use askama::Template;
-use axum::{
-    Form,
-    extract::Query,
-    response::{IntoResponse, Redirect, Response},
-};
-use serde::Deserialize;
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     inbox::enquiry::{self, Enquiry},
     platform::{Result, limits::Visitor},
-    web::{FormState, Frame, done},
+    web::{Form, FormState, Frame, Next, done},
 };
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Input {
+pub struct ContactForm {
     email: String,
     domain: String,
     subject: String,
@@ -29,30 +25,37 @@ pub struct Input {
 struct ContactPage<'a> {
     page: &'a Frame,
     form: &'a FormState,
-    input: &'a Input,
+    input: &'a ContactForm,
 }
 
-fn contact_page(page: &Frame, form: &FormState, input: &Input) -> Result<Response> {
-    form.render(&ContactPage { page, form, input })
-}
+impl Form for ContactForm {
+    type Context = (Frame, Visitor);
+    type Action = ();
 
-pub async fn form(page: Frame, Query(input): Query<Input>) -> Result<Response> {
-    contact_page(&page, &FormState::default(), &input)
-}
+    fn linked(self) -> Self {
+        self
+    }
 
-pub async fn send(page: Frame, visitor: Visitor, Form(input): Form<Input>) -> Result<Response> {
-    let enquiry = Enquiry {
-        email: &input.email,
-        domain: &input.domain,
-        subject: &input.subject,
-        text: &input.message,
-        urls: &input.urls,
-        language: page.language,
-        is_suspect: !input.homepage.is_empty(),
-    };
-    match enquiry::receive(&page.web, visitor, enquiry).await {
-        Ok(()) => Ok(Redirect::to(&page.link("/contact/sent")).into_response()),
-        Err(error) => contact_page(&page, &FormState::refused(error)?, &input),
+    async fn show(self, (page, _): Self::Context, form: FormState) -> Result<Response> {
+        form.render(&ContactPage {
+            page: &page,
+            form: &form,
+            input: &self,
+        })
+    }
+
+    async fn act(&mut self, (page, visitor): &Self::Context, (): ()) -> Result<Next> {
+        let enquiry = Enquiry {
+            email: &self.email,
+            domain: &self.domain,
+            subject: &self.subject,
+            text: &self.message,
+            urls: &self.urls,
+            language: page.language,
+            is_suspect: !self.homepage.is_empty(),
+        };
+        enquiry::receive(&page.web, *visitor, enquiry).await?;
+        Ok(Next::to(page.link("/contact/sent")))
     }
 }
 

@@ -1,19 +1,17 @@
 use askama::Template;
-use axum::{
-    extract::Path,
-    response::{IntoResponse, Redirect, Response},
-};
+use axum::{extract::Path, http::request::Parts, response::Response};
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 use tower_sessions::Session;
 
-use super::side_panel::SidePanel;
+use super::{exclude, side_panel::SidePanel};
 use crate::{
     names::Host,
     portal::{
         auth::staff::{self, Staff},
         entries,
         inbox::{
-            self, Conversation, ConversationState, InboxMessage, MAX_TEXT_CHARACTERS, Move,
+            self, Conversation, ConversationState, InboxMessage, Move,
             drafts::{self, Draft},
             quotes::without_history,
             replies::{self, Reply},
@@ -22,14 +20,12 @@ use crate::{
             subject::bare_subject,
         },
         platform::{
-            Error, Result,
+            Result,
             db::Time,
             i18n::Message,
-            input,
-            limits::{Activity, Visitor},
             outbox::{self, MailState},
         },
-        web::{Desk, Fields, FormState, Frame},
+        web::{Desk, Form, FormState, Frame, Next, Web},
     },
 };
 
@@ -44,6 +40,7 @@ struct ConversationPage<'a> {
     seen: Option<i64>,
     recipients: Vec<&'a str>,
     chosen_recipient: &'a str,
+    chosen_assignee: Option<i64>,
     saved: Vec<SavedReply>,
     colleagues: Vec<Staff>,
     side: SidePanel,
@@ -63,159 +60,140 @@ impl ConversationPage<'_> {
     }
 }
 
-/// `saved` is a saved reply to add to the draft.
-async fn conversation_page(
-    page: &Frame,
-    form: &FormState,
-    id: i64,
-    Draft { text: draft, seen }: Draft,
-    fields: &Fields,
-) -> Result<Response> {
-    let portal = &page.web;
-    let (conversation, messages) = inbox::read(portal, id).await?;
-    let side = SidePanel::of(portal, &conversation, &messages).await?;
-    let mut saved = saved_replies::list(portal).await?;
-    saved.sort_by_key(|reply| reply.language != conversation.language);
-    let chosen = saved.iter().find(|reply| {
-        fields.get("action") == "insert" && reply.id.to_string() == fields.get("saved")
-    });
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ConversationForm {
+    reply: String,
+    /// The last message that the page showed.
+    seen: Option<i64>,
+    recipient: String,
+    saved: Option<i64>,
+    assignee: Option<i64>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    #[default]
+    KeepDraft,
+    Send,
+    SendAndClose,
+    Note,
+    /// Adds the chosen saved reply to the draft.
+    Insert,
+    Assign,
+    Move(ConversationState),
+    Retry(i64),
+    Undo(i64),
+    Prove(Host),
+}
+
+impl Form for ConversationForm {
+    type Context = (Desk, Session, Path<i64>);
+    type Action = Action;
+
+    fn is_repeatable(action: &Action) -> bool {
+        matches!(action, Action::Insert)
+    }
+
+    async fn show(
+        self,
+        (desk, session, Path(id)): Self::Context,
+        form: FormState,
+    ) -> Result<Response> {
+        let portal = &desk.page.web;
+        let (conversation, messages) = inbox::read(portal, id).await?;
+        let mut saved = saved_replies::list(portal).await?;
+        saved.sort_by_key(|reply| reply.language != conversation.language);
+        let (text, seen, chosen_assignee) = if form.is_filled {
+            (self.reply, self.seen, self.assignee)
+        } else {
+            let draft = drafts::load(&session, id).await?;
+            (draft.text, draft.seen, conversation.assignee_id)
+        };
+        // An error may say that someone has written meanwhile. Their message is in view now.
+        let seen = seen.filter(|_| form.errors.is_empty());
+        form.render(&ConversationPage {
+            seen: seen.or(messages.last().map(|last| last.id)),
+            draft: &text,
+            recipients: replies::recipients(&conversation, &messages),
+            chosen_recipient: &self.recipient,
+            colleagues: staff::list(&portal.db).await?,
+            side: SidePanel::of(portal, &conversation, &messages).await?,
+            now: Time(portal.clock.now()),
+            conversation: &conversation,
+            messages: &messages,
+            page: &desk.page,
+            form: &form,
+            chosen_assignee,
+            saved,
+        })
+    }
+
+    async fn act(
+        &mut self,
+        (desk, session, Path(id)): &Self::Context,
+        action: Action,
+    ) -> Result<Next> {
+        let (portal, staff, id) = (&desk.page.web, &desk.staff, *id);
+        let send = async |text: &str, then| {
+            let reply = Reply {
+                text,
+                then,
+                recipient: &self.recipient,
+                seen: self.seen,
+            };
+            replies::reply(portal, staff, id, reply).await
+        };
+        let (mut draft, mut next) = (Draft::new(&self.reply, self.seen), desk.page.path());
+        match action {
+            Action::KeepDraft => {}
+            Action::Insert => {
+                let text = saved_text(portal, id, self.saved).await?;
+                self.reply = format!("{}\n\n{text}", self.reply).trim_start().to_owned();
+                return Ok(Next::Stay);
+            }
+            Action::Assign => inbox::apply(portal, &[id], Move::Assign(self.assignee)).await?,
+            Action::Move(state) => inbox::apply(portal, &[id], Move::To(state)).await?,
+            Action::Retry(mail) => outbox::retry(portal, mail).await?,
+            Action::Undo(entry) => entries::undo(portal, staff, entry).await?,
+            Action::Prove(domain) => {
+                let language = inbox::read(portal, id).await?.0.language;
+                let text = language.say(&Message::new("reply-prove").with("domain", &domain));
+                let text = saved_replies::fill(portal, &text, language, Some(&domain));
+                send(&text, ConversationState::Waiting).await?;
+                // Sending has checked for newer messages.
+                draft.seen = None;
+            }
+            Action::Note => {
+                replies::note(portal, staff, id, &self.reply).await?;
+                draft = Draft::default();
+            }
+            Action::Send => {
+                send(&self.reply, ConversationState::Waiting).await?;
+                draft = Draft::default();
+            }
+            Action::SendAndClose => {
+                send(&self.reply, ConversationState::Closed).await?;
+                (draft, next) = (Draft::default(), "/bot/admin/inbox");
+            }
+        }
+        drafts::keep(session, id, &draft).await?;
+        Ok(Next::to(next))
+    }
+
+    async fn turned_away(&self, request: &mut Parts, web: &Web) -> Result<()> {
+        drafts::rescue(request, web, &Draft::new(&self.reply, self.seen)).await
+    }
+}
+
+/// A saved reply, filled in for this conversation.
+async fn saved_text(web: &Web, conversation: i64, saved: Option<i64>) -> Result<String> {
+    let (conversation, messages) = inbox::read(web, conversation).await?;
+    let side = SidePanel::of(web, &conversation, &messages).await?;
     let domain = side.sites.first().map(|site| &site.domain);
-    let inserted =
-        chosen.map(|reply| saved_replies::fill(portal, &reply.text, reply.language, domain));
-    form.render(&ConversationPage {
-        seen: seen.or(messages.last().map(|last| last.id)),
-        draft: &inserted.map_or(draft.clone(), |text| {
-            format!("{draft}\n\n{text}").trim_start().to_owned()
-        }),
-        recipients: replies::recipients(&conversation, &messages),
-        chosen_recipient: fields.get("recipient"),
-        colleagues: staff::list(&portal.db).await?,
-        now: Time(portal.clock.now()),
-        conversation: &conversation,
-        messages: &messages,
-        page,
-        form,
-        saved,
-        side,
-    })
-}
-
-pub async fn show(
-    Desk { page, .. }: Desk,
-    session: Session,
-    Path(id): Path<i64>,
-) -> Result<Response> {
-    let draft = drafts::load(&session, id).await?;
-    conversation_page(&page, &FormState::default(), id, draft, &Fields::default()).await
-}
-
-pub(super) fn draft_in(fields: &Fields) -> Draft {
-    Draft {
-        text: input::shortened(fields.get("reply"), MAX_TEXT_CHARACTERS),
-        seen: fields.get("seen").parse().ok(),
-    }
-}
-
-pub async fn act(
-    desk: Result<Desk, Response>,
-    frame: Frame,
-    visitor: Visitor,
-    session: Session,
-    Path(id): Path<i64>,
-    fields: Fields,
-) -> Result<Response> {
-    let draft = draft_in(&fields);
-    let Desk { page, staff } = match desk {
-        Ok(desk) => desk,
-        Err(to_sign_in) => {
-            // The sign-in has expired, and the answer must not be lost with it.
-            if frame.web.limits.spend(Activity::SignIn, visitor).is_ok() {
-                drafts::keep(&session, id, &draft).await?;
-            }
-            return Ok(to_sign_in);
-        }
-    };
-    if fields.get("action") == "insert" {
-        return conversation_page(&page, &FormState::default(), id, draft, &fields).await;
-    }
-    match perform(&page, &staff, id, &fields).await {
-        Ok(is_draft_used) => {
-            // Sending the link to prove ownership has checked for news itself.
-            let draft = Draft {
-                seen: draft.seen.filter(|_| !fields.has("prove")),
-                ..draft
-            };
-            drafts::keep(
-                &session,
-                id,
-                &if is_draft_used {
-                    Draft::default()
-                } else {
-                    draft
-                },
-            )
-            .await?;
-            let next = if fields.get("action") == "send_and_close" {
-                "/bot/admin/inbox"
-            } else {
-                page.path()
-            };
-            Ok(Redirect::to(next).into_response())
-        }
-        Err(error) => {
-            conversation_page(
-                &page,
-                &FormState::refused(error)?,
-                id,
-                Draft {
-                    text: fields.get("reply").into(),
-                    seen: None,
-                },
-                &fields,
-            )
-            .await
-        }
-    }
-}
-
-/// Says whether the text in the form was used up.
-async fn perform(page: &Frame, staff: &Staff, id: i64, fields: &Fields) -> Result<bool> {
-    let (portal, number) = (&page.web, |name| fields.get(name).parse::<i64>().ok());
-    let reply = |text, then| Reply {
-        text,
-        then,
-        recipient: fields.get("recipient"),
-        seen: number("seen"),
-    };
-    if let Ok(state) = fields.get("state").parse() {
-        inbox::apply(portal, &[id], Move::To(state)).await?;
-    } else if let Some(mail) = number("retry") {
-        outbox::retry(portal, mail).await?;
-    } else if let Some(entry) = number("undo") {
-        entries::undo(portal, staff, entry).await?;
-    } else if let Ok(domain) = Host::parse(fields.get("prove")) {
-        let language = inbox::read(portal, id).await?.0.language;
-        let text = language.say(&Message::new("reply-prove").with("domain", &domain));
-        let text = saved_replies::fill(portal, &text, language, Some(&domain));
-        replies::reply(portal, staff, id, reply(&text, ConversationState::Waiting)).await?;
-    } else {
-        let text = fields.get("reply");
-        match fields.get("action") {
-            "assign" => {
-                return inbox::apply(portal, &[id], Move::Assign(number("assignee")))
-                    .await
-                    .map(|()| false);
-            }
-            "note" => replies::note(portal, staff, id, text).await?,
-            "send" => {
-                replies::reply(portal, staff, id, reply(text, ConversationState::Waiting)).await?
-            }
-            "send_and_close" => {
-                replies::reply(portal, staff, id, reply(text, ConversationState::Closed)).await?
-            }
-            _ => return Err(Error::invalid("", Message::new("error-bad-request"))),
-        }
-        return Ok(true);
-    }
-    Ok(false)
+    let mut replies = saved_replies::list(web).await?.into_iter();
+    let chosen = replies.find(|reply| Some(reply.id) == saved);
+    let text = chosen.map(|reply| saved_replies::fill(web, &reply.text, reply.language, domain));
+    Ok(text.unwrap_or_default())
 }

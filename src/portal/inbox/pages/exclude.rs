@@ -1,26 +1,54 @@
 //! Settles a removal from a conversation: shows the scope, lists it, and drafts the confirmation.
 
 use askama::Template;
-use axum::{
-    extract::Path,
-    http::Method,
-    response::{IntoResponse, Redirect, Response},
-};
+use axum::{extract::Path, http::request::Parts, response::Response};
+use serde::{Deserialize, Serialize};
 use tower_sessions::Session;
 
 use crate::{
     exclusions::{Entry, Scope, Target},
     portal::{
-        auth::staff::Staff,
         entries::{self, Addition},
-        inbox::{self, Conversation, drafts, mentions::is_from},
+        inbox::{
+            self, Conversation,
+            drafts::{self, Draft},
+            mentions::is_from,
+        },
         platform::{
             Result,
             i18n::{Language, Message},
         },
-        web::{Desk, Fields, FormState, Frame},
+        web::{Desk, Form, FormState, Frame, Next, Web},
     },
 };
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ExcludeForm {
+    targets: String,
+    /// Each address alone, and not what lies below it.
+    is_single_pages: bool,
+    /// The targets as they were when the page described them.
+    shown: String,
+    reason: String,
+    draft_language: Option<Language>,
+    now: bool,
+    /// The conversation's form sends its draft along.
+    #[serde(skip_serializing)]
+    reply: String,
+    #[serde(skip_serializing)]
+    seen: Option<i64>,
+}
+
+/// The first two come from the conversation, with the targets to begin with.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Sites(String),
+    Pages(String),
+    #[default]
+    Confirm,
+}
 
 #[derive(Template)]
 #[template(path = "inbox/exclude.html")]
@@ -28,117 +56,95 @@ struct ExcludePage<'a> {
     page: &'a Frame,
     form: &'a FormState,
     conversation: &'a Conversation,
-    messages: &'a [inbox::InboxMessage],
-    fields: &'a Fields,
-    typed: &'a str,
-    /// Each address alone, and not what lies below it.
-    is_single_pages: bool,
+    fields: &'a ExcludeForm,
+    language: Language,
     targets: Vec<Target>,
+    is_from_stranger: bool,
 }
 
-impl ExcludePage<'_> {
-    fn is_from_stranger(&self) -> bool {
-        !self
-            .targets
-            .iter()
-            .all(|target| is_from(self.conversation, self.messages, &target.host))
+impl Form for ExcludeForm {
+    type Context = (Desk, Session, Path<i64>);
+    type Action = Action;
+
+    fn is_repeatable(action: &Action) -> bool {
+        !matches!(action, Action::Confirm)
     }
 
-    fn language(&self) -> Language {
-        Language::find(self.fields.get("draft_language")).unwrap_or(self.conversation.language)
+    async fn show(self, (desk, _, Path(id)): Self::Context, form: FormState) -> Result<Response> {
+        let (conversation, messages) = inbox::read(&desk.page.web, id).await?;
+        let targets = self.targets().unwrap_or_default();
+        let is_senders = |target: &Target| is_from(&conversation, &messages, &target.host);
+        form.render(&ExcludePage {
+            is_from_stranger: !targets.iter().all(is_senders),
+            language: self.draft_language.unwrap_or(conversation.language),
+            page: &desk.page,
+            form: &form,
+            conversation: &conversation,
+            fields: &self,
+            targets,
+        })
     }
-}
 
-fn targets(typed: &str, is_single_pages: bool) -> Result<Vec<Target>> {
-    match typed.is_empty() {
-        true => Ok(Vec::new()),
-        false => entries::read_targets("targets", typed, is_single_pages.then_some(Scope::Url)),
-    }
-}
-
-pub async fn exclude(
-    Desk { page, staff }: Desk,
-    session: Session,
-    Path(id): Path<i64>,
-    method: Method,
-    fields: Fields,
-) -> Result<Response> {
-    let (conversation, messages) = inbox::read(&page.web, id).await?;
-    if method == Method::POST && fields.has("reply") {
-        drafts::keep(&session, id, &super::conversation::draft_in(&fields)).await?;
-    }
-    let (fresh, is_single_pages) = (
-        FormState::default(),
-        fields.has("pages") || fields.get("scope") == "url",
-    );
-    let typed = fields.get(if fields.has("pages") {
-        "pages"
-    } else {
-        "targets"
-    });
-    let mut shown = ExcludePage {
-        page: &page,
-        form: &fresh,
-        conversation: &conversation,
-        messages: &messages,
-        fields: &fields,
-        typed,
-        is_single_pages,
-        targets: Vec::new(),
-    };
-    let attempt = async {
-        shown.targets = targets(typed, is_single_pages)?;
-        // What staff confirm must be what they were shown.
-        let is_confirmed =
-            method == Method::POST && fields.has("shown") && fields.get("shown") == typed;
-        if !is_confirmed || shown.targets.is_empty() {
-            return Ok(false);
+    async fn act(
+        &mut self,
+        (desk, session, Path(id)): &Self::Context,
+        action: Action,
+    ) -> Result<Next> {
+        self.is_single_pages |= matches!(action, Action::Pages(_));
+        if let Action::Sites(targets) | Action::Pages(targets) = action {
+            drafts::keep(session, *id, &Draft::new(&self.reply, self.seen)).await?;
+            self.targets = targets;
+            return Ok(Next::Stay);
         }
-        let confirmation = list(&shown, &staff).await?;
-        let mut draft = drafts::load(&session, id).await?;
+        let targets = self.targets()?;
+        // What staff confirm must be what they were shown.
+        if self.shown != self.targets {
+            return Ok(Next::Stay);
+        }
+        let confirmation = self.list(desk, *id, &targets).await?;
+        let mut draft = drafts::load(session, *id).await?;
         draft.text = format!("{confirmation}\n\n{}", draft.text)
             .trim_end()
             .into();
-        drafts::keep(&session, id, &draft).await?;
-        Ok(true)
-    };
-    match attempt.await {
-        Ok(true) => Ok(Redirect::to(&format!("/bot/admin/inbox/{id}#reply")).into_response()),
-        Ok(false) => fresh.render(&shown),
-        Err(error) => {
-            let form = FormState::refused(error)?;
-            form.render(&ExcludePage {
-                form: &form,
-                ..shown
-            })
+        drafts::keep(session, *id, &draft).await?;
+        Ok(Next::to(format!("/bot/admin/inbox/{id}#reply")))
+    }
+
+    async fn turned_away(&self, request: &mut Parts, web: &Web) -> Result<()> {
+        match self.reply.is_empty() {
+            true => Ok(()),
+            false => drafts::rescue(request, web, &Draft::new(&self.reply, self.seen)).await,
         }
     }
 }
 
-/// Returns the confirmation, which promises the purge and does not report it.
-async fn list(shown: &ExcludePage<'_>, staff: &Staff) -> Result<String> {
-    let (portal, language, id) = (&shown.page.web, shown.language(), shown.conversation.id);
-    let reason = format!("#{id} {}", shown.fields.get("reason"));
-    let addition = |target: &Target| Addition {
-        reason: &reason,
-        purges_now: shown.fields.has("now"),
-        conversation: Some(id),
-        ..Addition::of(Entry::removal(target.clone()))
-    };
-    entries::add_all(
-        portal,
-        &staff.actor(),
-        shown.targets.iter().map(addition).collect(),
-    )
-    .await?;
-    entries::feed::catch_up(portal).await;
-    let covered: Vec<_> = shown
-        .targets
-        .iter()
-        .map(|target| format!("- {}", language.say(&entries::coverage(target))))
-        .collect();
-    let message = Message::new("reply-excluded")
-        .with("covered", covered.join("\n"))
-        .with("index", shown.page.index());
-    Ok(language.say(&message.with("operator", &portal.profile().operator.name)))
+impl ExcludeForm {
+    fn targets(&self) -> Result<Vec<Target>> {
+        let scope = self.is_single_pages.then_some(Scope::Url);
+        entries::read_targets("targets", &self.targets, scope)
+    }
+
+    /// Returns the confirmation, which promises the purge and does not report it.
+    async fn list(&self, desk: &Desk, id: i64, targets: &[Target]) -> Result<String> {
+        let (portal, reason) = (&desk.page.web, format!("#{id} {}", self.reason));
+        let (conversation, _) = inbox::read(portal, id).await?;
+        let language = self.draft_language.unwrap_or(conversation.language);
+        let addition = |target: &Target| Addition {
+            reason: &reason,
+            purges_now: self.now,
+            conversation: Some(id),
+            ..Addition::of(Entry::removal(target.clone()))
+        };
+        let additions = targets.iter().map(addition).collect();
+        entries::add_all(portal, &desk.staff.actor(), additions).await?;
+        entries::feed::catch_up(portal).await;
+        let covered: Vec<_> = targets
+            .iter()
+            .map(|target| format!("- {}", language.say(&entries::coverage(target))))
+            .collect();
+        let message = Message::new("reply-excluded")
+            .with("covered", covered.join("\n"))
+            .with("index", desk.page.index());
+        Ok(language.say(&message.with("operator", &portal.profile().operator.name)))
+    }
 }

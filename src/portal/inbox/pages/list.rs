@@ -1,20 +1,20 @@
 use askama::Template;
-use axum::{
-    extract::Query,
-    response::{IntoResponse, Redirect, Response},
-};
+use axum::{extract::Query, response::Response};
+use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     auth::staff::{self, Staff},
     inbox::{self, Conversation, ConversationState, Counts, Move, View, search},
     platform::{Result, db::Time},
-    web::{Desk, Fields, Frame, Paged, Paging, render},
+    web::{Desk, Form, FormState, Frame, Next, Paged, Paging, Search},
 };
 
 #[derive(Template)]
 #[template(path = "inbox/list.html")]
 struct ListPage<'a> {
     page: &'a Frame,
+    form: &'a FormState,
+    selected: Vec<i64>,
     /// Empty for search results.
     view: &'a str,
     search: &'a str,
@@ -50,53 +50,76 @@ impl ListPage<'_> {
     }
 }
 
-pub async fn list(
-    Desk { page, staff }: Desk,
-    Query(paging): Query<Paging>,
-    fields: Fields,
-) -> Result<Response> {
-    let (portal, search) = (&page.web, fields.get("search").trim());
-    let (name, view) = match fields.get("view") {
-        _ if !search.is_empty() => ("", View::All),
-        "mine" => ("mine", View::Mine(staff.id)),
-        "due" => ("due", View::Due),
-        state => {
-            let state = state.parse().unwrap_or(ConversationState::Open);
-            (state.into(), View::In(state))
-        }
-    };
-    let conversations = if view == View::All {
-        Paging::page(
-            search::find(&portal.db, search, paging.before(), Paging::FETCH).await?,
-            |found| found.id,
-        )
-    } else {
-        Paging::page(
-            inbox::list(portal, view, paging.position(), Paging::FETCH).await?,
-            |listed| listed.position(view),
-        )
-    };
-    render(&ListPage {
-        view: name,
-        counts: inbox::counts(portal, Some(&staff)).await?,
-        colleagues: staff::list(&portal.db).await?,
-        now: Time(portal.clock.now()),
-        page: &page,
-        search,
-        conversations,
-    })
+#[derive(Deserialize)]
+pub struct ChosenView {
+    #[serde(default)]
+    view: String,
 }
 
-pub async fn bulk(Desk { page, staff }: Desk, fields: Fields) -> Result<Response> {
-    let ids: Vec<_> = fields
-        .all("id")
-        .iter()
-        .filter_map(|id| id.parse().ok())
-        .collect();
-    let change = fields
-        .get("state")
-        .parse()
-        .map_or(Move::Assign(Some(staff.id)), Move::To);
-    inbox::apply(&page.web, &ids, change).await?;
-    Ok(Redirect::to(page.path_and_query()).into_response())
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BulkForm {
+    #[serde(rename = "id")]
+    selected: Vec<i64>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// Enter on a checkbox must not move conversations.
+    #[default]
+    None,
+    Take,
+    Move(ConversationState),
+}
+
+impl Form for BulkForm {
+    type Context = (Desk, Query<ChosenView>, Query<Search>, Query<Paging>);
+    type Action = Action;
+
+    async fn show(self, context: Self::Context, form: FormState) -> Result<Response> {
+        let (Desk { page, staff }, chosen, search, Query(paging)) = context;
+        let (portal, search) = (&page.web, search.text());
+        let (name, view) = match chosen.view.as_str() {
+            _ if !search.is_empty() => ("", View::All),
+            "mine" => ("mine", View::Mine(staff.id)),
+            "due" => ("due", View::Due),
+            state => {
+                let state = state.parse().unwrap_or(ConversationState::Open);
+                (state.into(), View::In(state))
+            }
+        };
+        let conversations = if view == View::All {
+            Paging::page(
+                search::find(&portal.db, search, paging.before(), Paging::FETCH).await?,
+                |found| found.id,
+            )
+        } else {
+            Paging::page(
+                inbox::list(portal, view, paging.position(), Paging::FETCH).await?,
+                |listed| listed.position(view),
+            )
+        };
+        form.render(&ListPage {
+            view: name,
+            counts: inbox::counts(portal, Some(&staff)).await?,
+            colleagues: staff::list(&portal.db).await?,
+            now: Time(portal.clock.now()),
+            page: &page,
+            form: &form,
+            selected: self.selected,
+            search,
+            conversations,
+        })
+    }
+
+    async fn act(&mut self, (desk, ..): &Self::Context, action: Action) -> Result<Next> {
+        let change = match action {
+            Action::None => return Ok(Next::Stay),
+            Action::Take => Move::Assign(Some(desk.staff.id)),
+            Action::Move(state) => Move::To(state),
+        };
+        inbox::apply(&desk.page.web, &self.selected, change).await?;
+        Ok(Next::to(desk.page.path_and_query()))
+    }
 }

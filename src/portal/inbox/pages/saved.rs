@@ -1,10 +1,11 @@
 use askama::Template;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     inbox::saved_replies::{self, SavedReply},
     platform::{Result, i18n::Language},
-    web::{Desk, Fields, FormState, Frame},
+    web::{Desk, Form, FormState, Frame, Next},
 };
 
 #[derive(Template)]
@@ -17,57 +18,61 @@ struct SavedPage<'a> {
     edited: SavedReply,
 }
 
-fn typed(page: &Frame, fields: &Fields) -> SavedReply {
-    SavedReply {
-        id: fields.get("id").parse().unwrap_or_default(),
-        language: Language::find(fields.get("reply_language")).unwrap_or(page.language),
-        title: fields.get("title").to_owned(),
-        text: fields.get("text").to_owned(),
-    }
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedReplyForm {
+    /// 0 for a new one.
+    id: i64,
+    reply_language: Option<Language>,
+    title: String,
+    text: String,
 }
 
-pub async fn list(Desk { page, .. }: Desk, fields: Fields) -> Result<Response> {
-    let (replies, form, blank) = (
-        saved_replies::list(&page.web).await?,
-        FormState::default(),
-        typed(&page, &fields),
-    );
-    let edited = replies
-        .iter()
-        .find(|reply| reply.id == blank.id)
-        .cloned()
-        .unwrap_or(blank);
-    form.render(&SavedPage {
-        page: &page,
-        form: &form,
-        replies,
-        edited,
-    })
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    #[default]
+    Save,
+    Delete,
 }
 
-pub async fn save(Desk { page, .. }: Desk, fields: Fields) -> Result<Response> {
-    let edited = typed(&page, &fields);
-    let done = match fields.has("delete") {
-        true => saved_replies::delete(&page.web, edited.id).await,
-        false => {
-            saved_replies::save(
-                &page.web,
-                Some(edited.id).filter(|id| *id != 0),
-                edited.language,
-                &edited.title,
-                &edited.text,
-            )
-            .await
+impl Form for SavedReplyForm {
+    type Context = Desk;
+    type Action = Action;
+
+    fn linked(self) -> Self {
+        Self {
+            id: self.id,
+            ..Self::default()
         }
-    };
-    let Err(error) = done else {
-        return Ok(Redirect::to(page.path()).into_response());
-    };
-    let form = FormState::refused(error)?;
-    form.render(&SavedPage {
-        page: &page,
-        form: &form,
-        replies: saved_replies::list(&page.web).await?,
-        edited,
-    })
+    }
+
+    async fn show(self, Desk { page, .. }: Desk, form: FormState) -> Result<Response> {
+        let replies = saved_replies::list(&page.web).await?;
+        let stored = replies.iter().find(|reply| reply.id == self.id);
+        let typed = SavedReply {
+            id: stored.map_or(0, |stored| stored.id),
+            language: self.reply_language.unwrap_or(page.language),
+            title: self.title,
+            text: self.text,
+        };
+        form.render(&SavedPage {
+            edited: stored.filter(|_| !form.is_filled).cloned().unwrap_or(typed),
+            page: &page,
+            form: &form,
+            replies,
+        })
+    }
+
+    async fn act(&mut self, Desk { page, .. }: &Desk, action: Action) -> Result<Next> {
+        match action {
+            Action::Delete => saved_replies::delete(&page.web, self.id).await?,
+            Action::Save => {
+                let id = Some(self.id).filter(|id| *id != 0);
+                let language = self.reply_language.unwrap_or(page.language);
+                saved_replies::save(&page.web, id, language, &self.title, &self.text).await?
+            }
+        }
+        Ok(Next::to(page.path()))
+    }
 }

@@ -101,6 +101,22 @@ pub async fn erase(tx: &mut Tx, topic: &str) -> Result<()> {
     Ok(())
 }
 
+/// Whether a mail has not been erased.
+pub async fn holds(tx: &mut Tx, id: i64) -> Result<bool> {
+    Ok(sql("SELECT count(*) FROM outbox WHERE id = $1")
+        .bind(id)
+        .number(tx)
+        .await?
+        == 1)
+}
+
+/// What became of a topic's last mail.
+pub async fn latest_state(portal: &Portal, topic: &str) -> Result<Option<MailState>> {
+    let latest =
+        sql("SELECT state FROM outbox WHERE topic = $1 ORDER BY id DESC LIMIT 1").bind(topic);
+    Ok(latest.optional(&portal.db).await?.map(|(state,)| state))
+}
+
 pub async fn erase_recipient(tx: &mut Tx, email: &str) -> Result<()> {
     sql("DELETE FROM outbox WHERE lower(recipient) = lower($1)")
         .bind(email)

@@ -27,7 +27,7 @@ pub struct Problem {
 
 #[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct FieldProblem {
-    field: &'static str,
+    field: String,
     code: String,
 }
 
@@ -54,7 +54,7 @@ impl<E: Into<Error>> From<E> for Problem {
                 problem
                     .errors
                     .extend(errors.iter().map(|error| FieldProblem {
-                        field: error.field,
+                        field: error.field.to_string(),
                         code: error.message.key().to_owned(),
                     }));
             }

@@ -1,0 +1,91 @@
+//! The page on which an owner checks their answers before anything happens.
+
+use askama::Template;
+
+use super::{Action, RequestForm, Step, answers::Waiting, situation::Situation};
+use crate::portal::{
+    claims::{
+        Method, Wish,
+        in_force::InForce,
+        outcome::Fate,
+        store::{self, RequestState},
+        wish::{Examples, Kind},
+    },
+    platform::Result,
+    web::{FormState, Frame},
+};
+
+#[derive(Template)]
+#[template(path = "claims/check.html")]
+pub struct CheckPage<'a> {
+    page: &'a Frame,
+    form: &'a FormState,
+    fields: &'a RequestForm,
+    situation: &'a Situation,
+    wish: &'a Wish,
+    examples: Examples,
+    /// The entries that it lifts or replaces, and those that remain in its way, in words.
+    ending: Vec<String>,
+    remaining: Vec<String>,
+    ends_removal: bool,
+}
+
+impl<'a> CheckPage<'a> {
+    pub async fn load(
+        page: &'a Frame,
+        form: &'a FormState,
+        fields: &'a RequestForm,
+        situation: &'a Situation,
+        wish: &'a Wish,
+    ) -> Result<Self> {
+        let mut check = Self {
+            examples: wish.examples(),
+            ending: Vec::new(),
+            remaining: Vec::new(),
+            ends_removal: false,
+            page,
+            form,
+            fields,
+            situation,
+            wish,
+        };
+        let Some((claim, _)) = &situation.claim else {
+            return Ok(check);
+        };
+        let requests = store::requests(&page.web.db, claim.id).await?;
+        let now = InForce::of(&page.web, claim, &requests).await?;
+        // The page describes the request as it is once confirmed.
+        let confirmed = Wish {
+            replace: true,
+            ..wish.clone()
+        };
+        let proof = if wish.is_within(&claim.reach()) {
+            claim.method
+        } else {
+            Method::Dns
+        };
+        for (applying, fate) in now.fates(&confirmed, proof) {
+            match fate {
+                Fate::Untouched => {}
+                Fate::Ends => check.ending.push(applying.text(page.language)),
+                Fate::Remains(_) => check.remaining.push(applying.text(page.language)),
+            }
+            check.ends_removal |= fate == Fate::Ends && wish.would_end_removal(&applying.entry);
+        }
+        let stays_open = |state| match state {
+            RequestState::Pending => fields.waiting != Some(Waiting::Replace),
+            state => state == RequestState::Held,
+        };
+        let mut open = requests.iter().filter(|request| stays_open(request.state));
+        check.ends_removal |= open.any(|request| wish.would_end_removal_in(&request.wish.0));
+        Ok(check)
+    }
+
+    /// The step that asks where the request applies.
+    fn place_step(&self) -> Step {
+        match self.fields.page_scope() {
+            Some(_) => Step::Extent,
+            None => Step::Scope,
+        }
+    }
+}

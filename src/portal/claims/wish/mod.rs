@@ -1,0 +1,124 @@
+//! What an owner asks for.
+
+mod examples;
+mod input;
+mod words;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+pub use self::{examples::Examples, input::WishInput};
+use crate::{
+    exclusions::{Effect, Entry, Scope, Target},
+    names::Host,
+};
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+    utoipa::ToSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Kind {
+    #[default]
+    Remove,
+    Pause,
+    Slow,
+    Lift,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Wish {
+    pub kind: Kind,
+    pub targets: Vec<Target>,
+    /// Empty for all bots.
+    pub bots: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub until: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delay: Option<u32>,
+    /// Whether it may end the claim's own removal of the same target and bots.
+    #[serde(default)]
+    pub replace: bool,
+}
+
+/// Whether the host is someone else's site, as under `github.io`, that the holder of `domain` merely hosts.
+pub fn is_tenant(host: &Host, domain: &Host) -> bool {
+    let registered = host.registered();
+    registered.is_some_and(|registered| registered.len() > domain.as_str().len())
+}
+
+impl Wish {
+    pub fn effect(&self) -> Effect {
+        Effect::implied_by(self.until, self.delay)
+    }
+
+    pub fn repeats(&self, other: &Self) -> bool {
+        let replace = other.replace;
+        *other
+            == Self {
+                replace,
+                ..self.clone()
+            }
+    }
+
+    pub fn is_within(&self, reach: &Target) -> bool {
+        self.targets.iter().all(|target| reach.contains(target))
+    }
+
+    /// None for a lift.
+    pub fn entries(&self) -> Vec<Entry> {
+        let entry = |target: &Target| Entry {
+            target: target.clone(),
+            bots: self.bots.clone(),
+            effect: self.effect(),
+        };
+        self.targets
+            .iter()
+            .filter(|_| self.kind != Kind::Lift)
+            .map(entry)
+            .collect()
+    }
+
+    /// The same wish under a narrower proof, if any of it is left.
+    pub fn within(&self, reach: &Target) -> Option<Self> {
+        let narrowed = self.targets.iter().map(|target| {
+            if target.contains(reach) {
+                reach
+            } else {
+                target
+            }
+        });
+        let mut targets: Vec<_> = narrowed
+            .filter(|target| reach.contains(target))
+            .cloned()
+            .collect();
+        targets.sort();
+        targets.dedup();
+        (!targets.is_empty()).then(|| Self {
+            targets,
+            ..self.clone()
+        })
+    }
+
+    /// Whether it reaches the sites of tenants.
+    pub fn concerns_tenants(&self, domain: &Host) -> bool {
+        self.targets.iter().any(|target| {
+            is_tenant(&target.host, domain)
+                || target.scope == Scope::Domain
+                    && (target.host.is_public_suffix() || target.host.is_above_suffix())
+        })
+    }
+}

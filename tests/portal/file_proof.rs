@@ -1,0 +1,167 @@
+//! The proof by a file, which covers one host.
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::harness::{Answer, App, Running, Site, certify, serve_tls};
+
+const FILE: &str = "/.well-known/examplebot-challenge.txt";
+const USE_FILE: &str = "Use a file on the site instead";
+
+async fn app_with_site() -> (App, Site) {
+    let site = Site::start("example.org", "127.0.0.1").await;
+    let app = App::start_with(&format!(
+        "network.proof_file_port = {}",
+        site.address.port()
+    ))
+    .await;
+    app.dns.address("example.org", site.address.ip()).await;
+    (app, site)
+}
+
+#[tokio::test]
+async fn a_file_proves_one_host_and_each_miss_is_explained() {
+    let (app, site) = app_with_site().await;
+    let (owner, claim) = (app.visitor(), app.claim("example.org").await);
+    let page = owner.submit(&claim.url, USE_FILE, &[]).await;
+    page.assert_says("example.org alone, without its subdomains");
+    let code = page.text("#file-content code");
+    site.serve("/elsewhere", Answer::text(&code));
+    for (answer, finding) in [
+        (Answer::status(404), "file_missing"),
+        (Answer::status(403), "file_refused"),
+        (Answer::redirect("/elsewhere"), "file_redirects"),
+        (
+            Answer::text(format!("<p>Guest book</p>\n{code}")),
+            "file_differs",
+        ),
+        (Answer::text(format!("\u{FEFF}{code}\r\n")), "found"),
+    ] {
+        site.serve(FILE, answer);
+        assert_eq!(app.verify(&claim).await["finding"], finding);
+    }
+    assert_eq!(app.lines(), ["host example.org * removed"]);
+    assert_eq!(
+        app.ask(
+            &claim,
+            json!({"kind": "remove", "targets": ["www.example.org"]})
+        )
+        .await
+        .0,
+        400
+    );
+    assert_eq!(
+        app.ask(&claim, json!({"kind": "remove", "scope": "domain"}))
+            .await
+            .0,
+        400
+    );
+}
+
+#[tokio::test]
+async fn a_file_never_lifts_what_dns_proved() {
+    let (app, site) = app_with_site().await;
+    app.request(
+        &app.proved("example.org").await,
+        json!({"kind": "remove", "targets": ["/a"]}),
+    )
+    .await;
+    let by_file = app
+        .claim_with(
+            json!({"domain": "example.org", "method": "file", "request": {"kind": "remove"}}),
+        )
+        .await;
+    site.serve(FILE, Answer::text(&by_file.value));
+    app.verify(&by_file).await;
+    let lift = app.request(&by_file, json!({"kind": "lift"})).await;
+    assert_eq!(
+        (&lift["lifted"], &lift["still_applies"]),
+        (&json!(1), &json!(["needs_dns"]))
+    );
+    assert_eq!(app.lines(), ["prefix example.org/a * removed"]);
+}
+
+#[tokio::test]
+async fn a_look_at_the_file_method_narrows_nothing() {
+    for goes_back in [true, false] {
+        let (app, _site) = app_with_site().await;
+        let (owner, claim) = (app.visitor(), app.claim("example.org").await);
+        let page = owner.submit(&claim.url, USE_FILE, &[]).await;
+        page.assert_says("You asked for more than this");
+        if goes_back {
+            let page = owner.press(&page, "Use a DNS record instead", &[]).await;
+            page.assert_says("example.org and all its subdomains");
+        }
+        app.prove(claim).await;
+        assert_eq!(app.lines(), ["domain example.org * removed"]);
+    }
+}
+
+#[tokio::test]
+async fn where_the_bare_name_redirects_one_button_proves_www_with_the_same_code() {
+    let (app, site) = app_with_site().await;
+    app.dns.address("www.example.org", site.address.ip()).await;
+    let (owner, claim) = (app.visitor(), app.claim("example.org").await);
+    let page = owner.submit(&claim.url, USE_FILE, &[]).await;
+    site.serve(
+        FILE,
+        Answer::redirect(&format!("https://www.example.org{FILE}")),
+    );
+    site.serve(
+        &format!("www.example.org{FILE}"),
+        Answer::text(page.text("#file-content code")),
+    );
+    let page = owner.press(&page, "Look for the file now", &[]).await;
+    let done = owner
+        .press(&page, "Prove www.example.org instead", &[])
+        .await;
+    assert_eq!(app.lines(), ["host www.example.org * removed"]);
+    done.assert_says("www.example.org alone is on our exclusion list")
+        .assert_says("your file proved only www.example.org");
+    assert_eq!(
+        app.show(&claim).await["requests"][0]["asked_for"]["targets"][0]["scope"],
+        "domain"
+    );
+    let beyond = json!({"kind": "remove", "targets": ["example.org/a"]});
+    assert_eq!(app.ask(&claim, beyond).await.0, 400);
+}
+
+#[tokio::test]
+async fn over_https_a_file_counts_only_with_a_trusted_certificate_for_its_host() {
+    for (certified, trusted, finding) in [
+        ("example.org", "stranger", "site_unreachable"),
+        ("example.com", "issuer", "site_unreachable"),
+        ("example.org", "issuer", "found"),
+    ] {
+        let (site, folder) = (
+            Site::start("example.org", "127.0.0.1").await,
+            TempDir::new().unwrap(),
+        );
+        certify(folder.path(), "stranger", certified);
+        certify(folder.path(), "issuer", certified);
+        let port = serve_tls(folder.path(), site.address).await;
+        let mut app = App::start_with(&format!("network.proof_file_port = {port}")).await;
+        app.dns.address("example.org", site.address.ip()).await;
+        let claim = app
+            .claim_with(json!({"domain": "example.org", "method": "file"}))
+            .await;
+        site.serve(FILE, Answer::text(&claim.value));
+        app.stop().await;
+
+        let mut serve = app.command(&["serve"], "");
+        serve.env(
+            "SSL_CERT_FILE",
+            folder.path().join(trusted).with_extension("pem"),
+        );
+        serve.env_remove("SSL_CERT_DIR");
+        let portal = Running::start(serve).await;
+        let route = format!("POST claims/{}/verify", claim.id);
+        let owner = portal.visitor();
+        let (_, answer) = owner.api(&route, Some(&claim.secret), None).await;
+        assert_eq!(answer["finding"], finding, "{certified} by {trusted}");
+        let is_by_https = answer["asked"]
+            .as_str()
+            .is_some_and(|url| url.starts_with("https://"));
+        assert_eq!(is_by_https, finding == "found");
+    }
+}

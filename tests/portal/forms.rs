@@ -1,0 +1,194 @@
+//! What holds for every form: a redirect after each POST, one result for a double click, and a language switch that loses nothing.
+
+use std::{fs, path::Path, time::Duration};
+
+use botportal::portal::app::tidy;
+
+use crate::harness::{App, Page, STAFF_EMAIL, STAFF_PASSWORD, Typed, Visitor};
+
+/// The browser drops the first request when the second begins, so its answer and cookies never arrive.
+async fn double_click(
+    app: &App,
+    visitor: &Visitor,
+    page: &Page,
+    button: &str,
+    typed: Typed<'_>,
+) -> Page {
+    let dropped = app.visitor().with_cookies(&visitor.cookies());
+    let second = async {
+        tokio::time::sleep(Duration::from_millis(5)).await;
+        visitor.press(page, button, typed).await
+    };
+    tokio::join!(dropped.press(page, button, typed), second).1
+}
+
+#[tokio::test]
+async fn a_double_click_makes_one_claim_and_the_browser_remembers_it() {
+    let app = App::start().await;
+    let (owner, typed) = (
+        app.visitor(),
+        [("domain", "example.org"), ("email", "a@example.org")],
+    );
+    let form = owner.get("/bot/en/remove").await;
+    let page = double_click(&app, &owner, &form, "Get the DNS record", &typed).await;
+    let late = owner.press(&form, "Get the DNS record", &typed).await;
+    assert_eq!(late.text("#record-value"), page.text("#record-value"));
+    assert_eq!(
+        (app.count("claims").await, app.count("outbox").await),
+        (1, 1)
+    );
+    assert_eq!(
+        owner.get("/bot/en/remove").await.texts("#remembered a"),
+        ["example.org"]
+    );
+
+    // Another answer on the same page is another request.
+    owner
+        .press(&form, "Get the DNS record", &[("domain", "example.com")])
+        .await;
+    assert_eq!(app.count("claims").await, 2);
+}
+
+#[tokio::test]
+async fn a_double_click_on_the_desk_gives_the_first_clicks_result() {
+    let app = App::start().await;
+    app.receive("From: a@example.org\nSubject: Hello\n\nHello")
+        .await;
+    let (staff, link) = (
+        app.visitor(),
+        app.server().first_account_link.as_ref().unwrap(),
+    );
+    let click = async |path: &str, button: &str, typed: Typed<'_>| {
+        double_click(&app, &staff, &staff.get(path).await, button, typed).await
+    };
+    let account = [("email", STAFF_EMAIL), ("password", STAFF_PASSWORD)];
+    assert_eq!(
+        click(link.path(), "Save and sign in", &account)
+            .await
+            .url
+            .path(),
+        "/bot/admin"
+    );
+
+    let token = click("/bot/admin/tokens", "Create token", &[("name", "fleet")]).await;
+    let secret = token.text("#once code");
+    assert_eq!(app.api("GET exclusions", Some(&secret), None).await.0, 200);
+    let colleague = app.colleague("second@example.net", "admin").await;
+    assert!(staff.get(token.url.as_str()).await.body.contains(&secret));
+    assert!(
+        !colleague
+            .get(token.url.as_str())
+            .await
+            .body
+            .contains(&secret)
+    );
+
+    for button in ["Save as internal note", "Send answer"] {
+        let page = click("/bot/admin/inbox/1", button, &[("reply", "Once")]).await;
+        assert_eq!((page.status, page.value("#reply").trim()), (200, ""));
+    }
+    assert_eq!(
+        (app.count("messages").await, app.count("outbox").await),
+        (3, 1)
+    );
+
+    let new = [
+        ("current", STAFF_PASSWORD),
+        ("password", "another long password"),
+    ];
+    click("/bot/admin/account", "Change password", &new).await;
+    assert!(staff.is_signed_in().await);
+}
+
+#[tokio::test]
+async fn a_refused_form_can_be_reloaded_on_any_replica_until_it_expires() {
+    let app = App::start().await;
+    let typed = [("email", "nobody"), ("message", "About zebras")];
+    let refused = app
+        .visitor()
+        .submit("/bot/en/contact", "Send message", &typed)
+        .await;
+    let address = format!("{}?{}", refused.url.path(), refused.url.query().unwrap());
+    let replica = app.replica().await;
+    let origin = format!("http://{}", replica.portal.settings.server.listen);
+    let again = Visitor::new(origin.parse().unwrap(), &[])
+        .get(&address)
+        .await;
+    assert_eq!(
+        (again.status, again.value("#message")),
+        (400, "About zebras".into())
+    );
+    let german = app
+        .visitor()
+        .get(&again.attribute(".languages a", "href"))
+        .await;
+    german.assert_says("Gib eine E-Mail-Adresse ein");
+    assert_eq!(german.value("#message"), "About zebras");
+    let elsewhere = app
+        .visitor()
+        .get(&address.replace("contact", "remove"))
+        .await;
+    assert_eq!(elsewhere.value("#email"), "");
+    assert!(!app.is_on_disk("zebras"));
+
+    app.advance(3601).await;
+    app.visitor()
+        .get(&address)
+        .await
+        .assert_says("This page has expired");
+    tidy(app.portal()).await.unwrap();
+    assert_eq!(app.count("submissions").await, 0);
+}
+
+#[tokio::test]
+async fn a_paste_too_large_to_keep_is_answered_all_the_same() {
+    let app = App::start().await;
+    let log = format!("192.0.2.5 {}\n", "x".repeat(200)).repeat(3000);
+    let page = app.visitor().post("/bot/en/address", &[("ip", &log)]).await;
+    assert!(
+        page.text("#result").contains("3000 lines"),
+        "{}",
+        page.text("#result")
+    );
+    assert_eq!(
+        (page.url.query(), app.count("submissions").await),
+        (None, 0)
+    );
+}
+
+#[tokio::test]
+async fn switching_language_sends_nothing_and_keeps_no_password() {
+    let app = App::start().await;
+    app.staff().await;
+    let visitor = app.visitor();
+    let typed = [
+        ("email", STAFF_EMAIL),
+        ("password", STAFF_PASSWORD),
+        ("switch_language", "de"),
+    ];
+    let page = visitor.post("/bot/admin/sign-in", &typed).await;
+    assert_eq!(
+        (page.attribute("html", "lang"), page.value("#email")),
+        ("de".into(), STAFF_EMAIL.into())
+    );
+    assert!(!page.body.contains(STAFF_PASSWORD) && !visitor.is_signed_in().await);
+}
+
+#[test]
+fn every_posted_form_carries_a_key() {
+    let areas = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("templates")).unwrap();
+    let files = areas.filter_map(|area| fs::read_dir(area.unwrap().path()).ok());
+    let mut forms = 0;
+    for file in files.flatten().map(|file| file.unwrap().path()) {
+        let text = fs::read_to_string(&file).unwrap();
+        for form in text.split("method=\"post\"").skip(1) {
+            let form = form.split("</form>").next().unwrap();
+            assert!(
+                form.contains("ui::key(") || form.contains("carried.html"),
+                "{file:?}"
+            );
+            forms += 1;
+        }
+    }
+    assert!(forms > 30);
+}
