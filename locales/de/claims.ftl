@@ -271,6 +271,7 @@ now-entries = Einträge auf unserer Liste
 now-entry = { $effect }, für { $bots }
 now-all-bots = alle Bots
 now-yours = Von dir beauftragt.
+now-not-yours = Nicht über diesen Link beauftragt.
 now-another-proof = Mit einem anderen Nachweis beauftragt.
 now-staff = Von unserem Team eingetragen.
 now-outdone = Er wirkt derzeit nicht, weil ein strengerer Eintrag gilt.

@@ -271,6 +271,7 @@ now-entries = Entries on our list
 now-entry = { $effect }, for { $bots }
 now-all-bots = all bots
 now-yours = You asked for this.
+now-not-yours = Not asked for through this link.
 now-another-proof = Asked for under another proof.
 now-staff = Our staff made this entry.
 now-outdone = It has no effect for now, because a stricter entry applies.

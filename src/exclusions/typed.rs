@@ -55,10 +55,7 @@ pub struct TargetReader<'a> {
 
 impl TargetReader<'_> {
     /// Reads targets that stand on lines of their own or side by side. Each comes with the text it was read from.
-    pub fn list<'t>(
-        self,
-        text: &'t str,
-    ) -> impl Iterator<Item = (&'t str, Result<Reading, Mistake>)> {
+    pub fn list(self, text: &str) -> impl Iterator<Item = (&str, Result<Reading, Mistake>)> {
         let lines = text.split(['\n', '\r', '\t']).map(trim_pasted);
         lines.flat_map(move |line| match self.split(line) {
             Ok(items) => Vec::from_iter(items.into_iter().map(|item| (item, self.one(item)))),

@@ -126,13 +126,8 @@ async fn paths_that_others_had_excluded_show_only_to_a_proved_owner_and_never_th
         ),
         (1, &json!(false))
     );
-    assert!(
-        !app.visitor()
-            .get(&claim.url)
-            .await
-            .body
-            .contains("a-person")
-    );
+    let page = app.visitor().get(&claim.url).await.body;
+    assert!(!page.contains("a-person") && !page.contains("Our staff"));
     let claim = app.prove(claim).await;
     assert_eq!(app.show(&claim).await["in_force"][1]["path"], "/a-person");
     assert_eq!(

@@ -50,6 +50,8 @@ pub struct Applying {
     pub request: Option<i64>,
     /// Whether a stricter entry leaves it without effect for now.
     pub is_outdone: bool,
+    /// Without a current proof, nobody is told whether staff or an owner made it.
+    shows_source: bool,
 }
 
 impl InForce {
@@ -97,6 +99,7 @@ impl InForce {
                     strictest(list, &entry.target, bot)
                         .is_some_and(|effect| effect.is_stricter_than(entry.effect))
                 }),
+                shows_source: sees_parts,
                 entry,
                 source,
                 request,
@@ -193,6 +196,7 @@ impl Applying {
     pub fn origin(&self) -> Message {
         match self.request {
             Some(_) => Message::new("now-yours"),
+            None if !self.shows_source => Message::new("now-not-yours"),
             None if self.source.is_owner() => Message::new("now-another-proof"),
             None => Message::new("now-staff"),
         }
