@@ -1,6 +1,8 @@
 // Conveniences only: every page works without this script.
 
 const POLL_MILLISECONDS = 3000;
+// The portal keeps a page's answers for an hour, which may have begun long before this page was shown.
+const LINK_TRUST_MILLISECONDS = 60_000;
 
 /**
  * @param {() => string} text
@@ -88,26 +90,53 @@ async function followLiveState() {
 }
 
 /**
- * Once something is typed or chosen, the language switch sends that form, so that the portal keeps every answer.
+ * @param {HTMLFormElement} form
+ * @returns {boolean} Whether it holds an answer that the portal has not seen yet.
+ */
+function isEdited(form) {
+  return [...form.elements].some((field) => {
+    if (field instanceof HTMLSelectElement) return [...field.options].some((option) => option.selected && !option.defaultSelected && option.index > 0);
+    if (field instanceof HTMLInputElement && field.checked !== field.defaultChecked) return true;
+    const isTyped = field instanceof HTMLTextAreaElement || (field instanceof HTMLInputElement && !/radio|checkbox|file/.test(field.type));
+    return isTyped && field.value !== field.defaultValue.replaceAll("\r\n", "\n");
+  });
+}
+
+/**
+ * Makes the language switch send the form, unless its link leads to the same answers anyway.
  * @returns {void}
  */
 function keepAnswersAcrossLanguages() {
-  /** @type {HTMLFormElement | null} */
-  let edited = null;
-  document.addEventListener("input", (event) => {
-    edited = event.target instanceof Element ? event.target.closest("form[method=post]") : null;
-  });
+  const shownAt = Date.now();
+  const posted = [...document.forms].filter((form) => form.method === "post");
+  const main = document.querySelector(".languages noscript") && posted.find((form) => form.matches("#form"));
+  /** @type {HTMLFormElement | undefined} */
+  let lastEdited;
+  for (const form of posted) form.addEventListener("input", () => (lastEdited = form));
   for (const link of document.querySelectorAll(".languages a")) {
     link.addEventListener("click", (event) => {
-      if (!edited) return;
+      const mayHaveExpired = location.search.includes("form=") && Date.now() - shownAt > LINK_TRUST_MILLISECONDS;
+      const form = lastEdited ?? posted.find(isEdited) ?? (mayHaveExpired ? main : null);
+      if (!form) return;
       event.preventDefault();
       const switcher = Object.assign(document.createElement("button"), { name: "switch_language", hidden: true });
       switcher.value = link.getAttribute("hreflang") ?? "";
       switcher.formNoValidate = true;
-      edited.append(switcher);
-      edited.requestSubmit(switcher);
+      form.append(switcher);
+      form.requestSubmit(switcher);
     });
   }
+}
+
+/**
+ * Back may restore a page whose form was sent. Sending it again is then meant, and no double click.
+ * @returns {void}
+ */
+function renewKeysAfterBack() {
+  addEventListener("pageshow", (event) => {
+    if (!event.persisted) return;
+    for (const key of document.querySelectorAll("input[name=key]")) key.setAttribute("value", `${key.getAttribute("value")}+`);
+  });
 }
 
 addCopyButtons();
@@ -116,3 +145,4 @@ carryFieldsIntoLinks();
 submitOnEnter();
 void followLiveState();
 keepAnswersAcrossLanguages();
+renewKeysAfterBack();

@@ -19,23 +19,11 @@ impl Stopwatch {
         }
     }
 
-    /// Returns the answer, which must be a success or a redirect.
     pub fn ask(&mut self, server: &Server, name: &str, request: &[u8]) -> String {
         let started = Instant::now();
         let answer = server.ask(request);
         self.note(name, started.elapsed().as_secs_f64());
-        assert!(
-            ["200", "201", "303"].contains(&&answer[9..12]) && !answer.contains("sign-in?next"),
-            "{name}: {}",
-            answer
-                .split("<main")
-                .last()
-                .unwrap()
-                .chars()
-                .take(600)
-                .collect::<String>()
-        );
-        answer
+        checked(name, answer)
     }
 
     pub fn medians(self) -> impl Iterator<Item = (String, String)> {
@@ -43,4 +31,22 @@ impl Stopwatch {
             .into_iter()
             .map(|(name, times)| (name, duration(quantile(times.into_iter(), 0.5))))
     }
+}
+
+/// Returns the answer, which must be a success or a redirect to no error.
+pub fn checked(name: &str, answer: String) -> String {
+    assert!(
+        ["200", "201", "303"].contains(&&answer[9..12])
+            && !answer.contains("sign-in?next")
+            && !answer.contains("#errors"),
+        "{name}: {}",
+        answer
+            .split("<main")
+            .last()
+            .unwrap()
+            .chars()
+            .take(600)
+            .collect::<String>()
+    );
+    answer
 }

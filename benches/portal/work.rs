@@ -1,6 +1,6 @@
 //! What each kind of user does in one round. `name` is new in each.
 
-use std::{fs::File, process::Command};
+use std::{fs::File, process::Command, time::Instant};
 
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use crate::{
     fill::list_of_names,
     scene::{CREDENTIALS, FORM, JSON, ROBOTS, Scene, bearer, form, header},
     servers::{BOTPORTAL, Server, get, post, timed},
-    stopwatch::Stopwatch,
+    stopwatch::{Stopwatch, checked},
 };
 
 const LOG_LINE: &str = "192.0.2.5 - - [02/Jan/2027:09:00:00 +0100] \"GET / HTTP/1.1\" 200 5\n";
@@ -25,12 +25,16 @@ impl Round<'_> {
         self.stopwatch.ask(self.server, work, &get(path, headers))
     }
 
+    /// Times the POST together with the page that it leads to.
     fn send(&mut self, work: &str, path: &str, form: &str) -> String {
-        self.stopwatch.ask(
-            self.server,
-            work,
-            &post(path, &format!("{FORM}{}", self.scene.session), form),
-        )
+        let (session, started) = (&self.scene.session, Instant::now());
+        let ask = |request: Vec<u8>| checked(work, self.server.ask(&request));
+        let answer = ask(post(path, &format!("{FORM}{session}"), form));
+        if answer[9..].starts_with("303") {
+            ask(get(header(&answer, "location"), session));
+        }
+        self.stopwatch.note(work, started.elapsed().as_secs_f64());
+        answer
     }
 
     fn call(&mut self, work: &str, route: &str, headers: &str, body: Value) -> Value {
@@ -104,10 +108,16 @@ self.get(&format!("`{path}`"), path, "");
 
     pub async fn owner(&mut self) {
         let domain = format!("{}.example", self.name);
+        let paths: String = (0..100).map(|number| format!("/p{number}%0A")).collect();
         let page = self.send(
             "Removal form",
             "/bot/en/remove",
             &format!("domain=form.{domain}&email=a@{domain}"),
+        );
+        self.send(
+            "Page to check the answers, 100 paths",
+            "/bot/en/remove",
+            &format!("domain={domain}&step=bots&is_detailed=true&kind=remove&scope=prefix&targets={paths}"),
         );
         self.get("Claim page", header(&page, "location"), "");
         let claim = self.call(
@@ -142,6 +152,19 @@ self.get(&format!("`{path}`"), path, "");
             json!({"kind": "lift"}),
         );
         self.get("Claims API, show", &format!("/bot/api/v1/{route}"), &secret);
+        let targets: Vec<_> = paths.split_terminator("%0A").collect();
+        let request = json!({"kind": "remove", "targets": targets});
+        self.call(
+            "Claims API, remove 100 paths",
+            &format!("{route}/requests"),
+            &secret,
+            request,
+        );
+        self.get(
+            "Claim page, 100 entries",
+            &format!("/bot/en/claim/{}", text("/secret")),
+            "",
+        );
     }
 
     pub fn crawler(&mut self) {
@@ -200,7 +223,11 @@ self.get(&format!("`{path}`"), path, "");
             header(&upload, "location"),
             &scene.session,
         );
-        self.send("Import of 1,000 names", header(&upload, "location"), "");
+        self.send(
+            "Import of 1,000 names",
+            header(&upload, "location"),
+            "action=import",
+        );
     }
 
     pub fn operator(&mut self) {

@@ -52,7 +52,7 @@ error-too-large = Deine Eingabe ist zu groß für dieses Formular. Geh zurück u
 error-cross-site = Dieses Formular wurde von einer fremden Website abgeschickt. Deshalb haben wir es nicht angenommen.
 error-bad-request = Diese Anfrage haben wir nicht verstanden.
 form-expired = Diese Seite ist abgelaufen, ihr Inhalt ist nicht mehr da. Falls du ein Formular ausgefüllt hast, fang bitte neu an.
-form-sent-already = Das hast du schon abgeschickt, und es ist noch nicht abgeschlossen. Prüfe, ob es gewirkt hat, bevor du es noch einmal sendest.
+form-sent-already = Das hast du schon einmal abgeschickt, deshalb haben wir diesmal nichts getan. Prüfe, ob es gewirkt hat. Soll es wirklich noch einmal geschehen, schick es erneut ab.
 
 ## Input
 input-email-empty = Gib eine E-Mail-Adresse ein.
@@ -67,7 +67,7 @@ target-pattern = „{ $typed }“ ist ein Muster, die Liste kennt aber nur Hosts
 target-fragment = Den Teil nach dem # in „{ $typed }“ sehen Crawler nie, deshalb lässt er sich nicht einzeln ausschließen. Lass ihn weg, wenn du alles meinst, was übrig bleibt.
 target-path_in_name = „{ $typed }“ ist ein Pfad, du hast aber einen ganzen Host oder eine Domain gewählt. Gib einen Namen wie shop.example.org ein oder wähle Pfade.
 target-path_without_site = „{ $typed }“ ist ein Pfad ohne Website. Schreib ihn wie example.org/shop.
-target-unclear = „{ $typed }“ kann eine Adresse sein oder mehrere. Schreib jede in eine eigene Zeile und beginne Pfade mit /.
+target-unclear = Es ist unklar, was „{ $typed }“ meint. Schreib jede Adresse in eine eigene Zeile, beginne Pfade mit / und schreib ein Leerzeichen darin als %20.
 targets-count = Gib zwischen 1 und { $limit } Hosts, Pfade oder Adressen ein.
 name-error-empty = Gib eine Domain oder Webadresse ein.
 name-error-too_long = Die Adresse ist länger als die erlaubten 8 KiB.

@@ -81,12 +81,12 @@ mail-request-refused =
 mail-lifted-by-other =
     Hallo,
 
-    jemand hat die Kontrolle über { $domain } nachgewiesen und aufgehoben, was du dort veranlasst hattest. Dein alter Nachweis zählt nicht mehr. Hat die Domain den Inhaber gewechselt, ist das in Ordnung. Falls nicht, prüfe, wer dein DNS ändern kann, und erteile den Auftrag über deinen privaten Link neu:
+    jemand hat die Kontrolle über { $domain } oder einen Teil davon nachgewiesen und aufgehoben, was du für diesen Teil veranlasst hattest. Dein alter Nachweis zählt nicht mehr. Hat dieser Teil einen anderen Inhaber, ist das in Ordnung. Falls nicht, prüfe, wer dein DNS und deine Website ändern kann. Dein privater Link zeigt, was noch gilt, und dort kannst du den Auftrag neu erteilen:
 
     { $link }
 
     { $operator }
-    .subject = Dein Auftrag für { $domain } wurde aufgehoben
+    .subject = Dein Auftrag für { $domain } wurde ganz oder teilweise aufgehoben
 mail-retired =
     Hallo,
 

@@ -55,7 +55,7 @@ error-too-large = What you sent is larger than this form takes. Go back and shor
 error-cross-site = This form was sent from another site, so we did not accept it.
 error-bad-request = We could not understand this request.
 form-expired = This page has expired, and what it showed is gone. If you were filling in a form, start again.
-form-sent-already = You sent this already, and it has not finished. Check whether it took effect before you send it again.
+form-sent-already = You have sent this before, so we did nothing this time. Check whether it took effect. If you do mean it again, send it once more.
 
 ## Input
 input-email-empty = Enter an email address.
@@ -70,7 +70,7 @@ target-pattern = “{ $typed }” is a pattern, and the list holds only hosts, f
 target-fragment = Crawlers never see the part after the # in “{ $typed }”, so it cannot be excluded by itself. Leave that part out if you mean all that is left.
 target-path_in_name = “{ $typed }” is a path, but you chose a whole host or domain. Enter a name like shop.example.org, or choose paths.
 target-path_without_site = “{ $typed }” is a path without its site. Write it like example.org/shop.
-target-unclear = “{ $typed }” could be one address or several. Put each on a line of its own, and start a path with /.
+target-unclear = It is unclear what “{ $typed }” means. Put each address on a line of its own, start a path with /, and write a space in it as %20.
 targets-count = Enter between 1 and { $limit } hosts, paths or addresses.
 name-error-empty = Enter a domain or web address.
 name-error-too_long = The address is longer than the limit of 8 KiB.

@@ -81,12 +81,12 @@ mail-request-refused =
 mail-lifted-by-other =
     Hello,
 
-    someone has proved that they control { $domain }, and has lifted what you asked for there. Your old record or file no longer counts. If the domain has a new owner, that is as it should be. If not, check who can change your DNS, and ask again through your private link:
+    someone has proved that they control { $domain } or a part of it, and has lifted what you asked for in that part. Your old record or file no longer counts. If that part has another owner, this is as it should be. If not, check who can change your DNS and your site. Your private link shows what still applies, and lets you ask again:
 
     { $link }
 
     { $operator }
-    .subject = Your request for { $domain } was lifted
+    .subject = Your request for { $domain } was lifted, wholly or in part
 mail-retired =
     Hello,
 

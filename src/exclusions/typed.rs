@@ -1,7 +1,7 @@
 //! The one reader for targets that people type: in a form, a command, an API call or an imported file.
 
 use super::{Scope, Target, TargetError};
-use crate::names::{Host, MAX_URL_BYTES, NameError, has_scheme, trim_pasted};
+use crate::names::{Host, MAX_URL_BYTES, NameError, has_scheme, is_blank, trim_pasted};
 
 /// None of these is a top-level domain, so a name that ends in one is a file's.
 const FILE_ENDINGS: [&str; 12] = [
@@ -81,7 +81,11 @@ impl TargetReader<'_> {
                 [] => {}
                 _ if later_targets == words.len() - 1 || self.wants_names() => items.extend(words),
                 // Such as `/price list.pdf`.
-                [first, ..] if later_targets == 0 && first.contains('/') => items.push(part),
+                [first, .., last]
+                    if later_targets == 0 && first.contains('/') && last.contains('.') =>
+                {
+                    items.push(part)
+                }
                 _ => return Err(Mistake::Unclear),
             }
         }
@@ -94,7 +98,7 @@ impl TargetReader<'_> {
         for (at, _) in line.match_indices([',', ';']) {
             let (before, after) = (&line[start..at], &line[at + 1..]);
             let next_word = after.split([',', ';', ' ']).next().unwrap_or_default();
-            if after.chars().next().is_none_or(char::is_whitespace)
+            if after.chars().next().is_none_or(is_blank)
                 || !before.contains('/')
                 || !before.contains('?') && self.starts_target(next_word)
             {
@@ -111,7 +115,7 @@ impl TargetReader<'_> {
     }
 
     fn starts_target(self, word: &str) -> bool {
-        let word = trim_pasted(word);
+        let word = unwrapped(word);
         word.starts_with('/') || has_scheme(word) || self.starts_with_host(word)
     }
 
@@ -125,7 +129,7 @@ impl TargetReader<'_> {
 
     /// Reads one target.
     pub fn one(self, typed: &str) -> Result<Reading, Mistake> {
-        let typed = trim_pasted(typed);
+        let typed = unwrapped(typed);
         if is_robots_line(typed) {
             return Err(Mistake::Pattern);
         }
@@ -147,6 +151,7 @@ impl TargetReader<'_> {
             }
             // It could be a subdomain or a folder.
             Some(_) if is_label && self.scope.is_none() => return Err(Mistake::NoAddress),
+            Some(_) if !is_path(typed) => return Err(Mistake::Unclear),
             Some(site) => {
                 let path = typed.strip_prefix('/').unwrap_or(typed);
                 (Some(format!("{site}/{path}")), true)
@@ -193,13 +198,33 @@ impl TargetReader<'_> {
     }
 }
 
+/// The text without the quotation marks or brackets that a mail or a document put around it.
+fn unwrapped(typed: &str) -> &str {
+    const MARKS: [char; 12] = ['"', '\'', '`', '<', '>', '„', '“', '”', '‘', '’', '«', '»'];
+    let typed = trim_pasted(typed);
+    let inner = typed
+        .strip_prefix(MARKS)
+        .and_then(|rest| rest.strip_suffix(MARKS));
+    inner.map_or(typed, trim_pasted)
+}
+
+/// Whether a text with no host is plainly a path, and no mistyped address such as `example.og/shop`.
+fn is_path(typed: &str) -> bool {
+    let first = first_segment(typed);
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_~%*.@+".contains(letter);
+    let looks_like_host =
+        first.contains('.') && !first.starts_with(['.', '*']) && !is_file_name(first);
+    typed.starts_with('/')
+        || first.chars().all(is_plain) && !looks_like_host && !typed.contains("//")
+}
+
 fn first_segment(typed: &str) -> &str {
     typed.split(['/', '?', '#']).next().unwrap_or_default()
 }
 
 /// Whether the text is a file's name, such as `index.html`, and not a host's.
 pub fn is_file_name(text: &str) -> bool {
-    text.rsplit_once('.').is_some_and(|(_, ending)| {
+    text.split_once('.').is_some_and(|(_, ending)| {
         let is_ending = |known: &&str| known.eq_ignore_ascii_case(ending);
         FILE_ENDINGS.iter().any(is_ending)
     })
@@ -207,10 +232,7 @@ pub fn is_file_name(text: &str) -> bool {
 
 /// Whether the text is a line of a robots.txt, such as `Disallow: /shop`.
 pub fn is_robots_line(text: &str) -> bool {
-    text.split_once(':').is_some_and(|(key, _)| {
-        let is_key = |known: &&str| known.eq_ignore_ascii_case(key.trim());
-        ["disallow", "allow", "user-agent", "crawl-delay", "sitemap"]
-            .iter()
-            .any(is_key)
-    })
+    const KEYS: [&str; 5] = ["disallow", "allow", "noindex", "user-agent", "crawl-delay"];
+    let key = text.split_once([':', ' ']).map(|(key, _)| key);
+    key.is_some_and(|key| KEYS.iter().any(|known| known.eq_ignore_ascii_case(key)))
 }

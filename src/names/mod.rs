@@ -13,7 +13,7 @@ pub use escapes::{canonical_path, is_canonical, push_canonical};
 pub use host::{Host, host_of};
 pub use lazy_url::{LazyUrl, UrlParts};
 pub use network::{networks, parse_address, parse_network};
-pub use reading::trim_pasted;
+pub use reading::{is_blank, trim_pasted};
 #[cfg(feature = "portal")]
 pub use reading::{readable, readable_path};
 pub use web_url::{MAX_URL_BYTES, has_scheme, parse_url, path_and_query};

@@ -16,7 +16,7 @@ pub fn parse_address(text: &str) -> Option<IpAddr> {
 
 /// Reads one address, or a range in CIDR form. A typo must not widen it, so host bits are refused.
 pub fn parse_network(typed: &str) -> Result<IpNet, String> {
-    let typed = typed.trim();
+    let typed = typed.trim_matches(super::is_blank);
     let single = typed.parse::<IpAddr>().map(IpNet::from);
     match single.or_else(|_| typed.parse::<IpNet>()) {
         Ok(network) if network == network.trunc() => Ok(network),

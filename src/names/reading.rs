@@ -1,7 +1,7 @@
 //! Names and addresses as people paste them and read them.
 
 /// Whether a character shows nothing. Chat programs and web pages put such marks around copied text.
-fn is_blank(letter: char) -> bool {
+pub fn is_blank(letter: char) -> bool {
     letter.is_whitespace()
         || matches!(
             letter,

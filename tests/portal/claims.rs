@@ -82,6 +82,8 @@ async fn a_domain_that_cannot_be_claimed_is_refused_with_the_reason_and_kept() {
             "{errors:?}"
         );
     }
+    let page = json!({"domain": "https://example.org/a", "request": {"kind": "remove"}});
+    assert_eq!(app.api("POST claims", None, Some(page)).await.0, 400);
     let unknown = json!({"domain": "example.org", "request": {"kind": "remove", "only": "/shop"}});
     assert_eq!(app.api("POST claims", None, Some(unknown)).await.0, 400);
 }

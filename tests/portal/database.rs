@@ -104,3 +104,28 @@ async fn a_database_from_a_newer_release_is_refused() {
             .contains("newer release")
     );
 }
+
+#[tokio::test]
+async fn the_upgrade_retires_the_code_of_a_claim_that_another_has_lifted() {
+    let app = App::start().await;
+    let (former, own) = (
+        app.remove_as_owner("example.org").await,
+        app.remove_as_owner("example.com").await,
+    );
+    let new = app.proved("example.org").await;
+    for claim in [&new, &own] {
+        app.request(claim, serde_json::json!({"kind": "lift"}))
+            .await;
+    }
+    let migration = include_str!("../../migrations/sqlite/0003_claims.sql");
+    let retiring = migration
+        .split(';')
+        .find(|statement| statement.contains("SET code_issued_at"));
+    let as_released = "UPDATE claims SET retired_at = NULL, code_issued_at = created_at";
+    for statement in [as_released, retiring.unwrap()] {
+        app.portal().db.write(sql(statement)).await.unwrap();
+    }
+    for (claim, is_retired) in [(former, true), (new, false), (own, false)] {
+        assert_eq!(app.show(&claim).await["retired_at"].is_string(), is_retired);
+    }
+}

@@ -165,3 +165,50 @@ async fn over_https_a_file_counts_only_with_a_trusted_certificate_for_its_host()
         assert_eq!(is_by_https, finding == "found");
     }
 }
+
+#[tokio::test]
+async fn a_page_on_a_bare_name_that_redirects_is_removed_where_it_lives() {
+    let (app, site) = app_with_site().await;
+    app.dns.address("www.example.org", site.address.ip()).await;
+    let request = json!({"kind": "remove", "targets": ["/team"]});
+    let claim = app
+        .claim_with(json!({"domain": "example.org", "method": "file", "request": request}))
+        .await;
+    site.serve(FILE, Answer::redirect("https://www.example.org/"));
+    site.serve(
+        &format!("www.example.org{FILE}"),
+        Answer::text(&claim.value),
+    );
+    app.verify(&claim).await;
+    app.visitor()
+        .submit(&claim.url, "Prove www.example.org instead", &[])
+        .await;
+    assert_eq!(app.lines(), ["prefix www.example.org/team * removed"]);
+}
+
+#[tokio::test]
+async fn after_a_file_proof_the_page_still_leads_to_the_whole_domain() {
+    let (app, site) = app_with_site().await;
+    let owner = app.visitor();
+    let first = owner.remove(&[("domain", "example.org")]).await;
+    let page = owner.press(&first, USE_FILE, &[]).await;
+    let repeated = owner.remove(&[("domain", "example.org")]).await;
+    site.serve(FILE, Answer::text(repeated.text("#file-content code")));
+    let narrowed = owner.press(&page, "Look for the file now", &[]).await;
+    let lift = async |pages| {
+        let form = owner.get(&format!("{}/request", first.url.path())).await;
+        let check = owner
+            .answer(form, &[&[("kind", "lift")], &[("scope", pages)], &[]])
+            .await;
+        owner.press(&check, "Confirm", &[]).await
+    };
+    lift("proved")
+        .await
+        .assert_says("Nothing is excluded on example.org");
+    lift("domain").await.assert_says("Publish this DNS record");
+    let whole = owner
+        .press(&narrowed, "Ask for all of it, with a DNS record", &[])
+        .await;
+    app.publish(&owner, &whole).await;
+    assert_eq!(app.lines(), ["domain example.org * removed"]);
+}

@@ -192,3 +192,80 @@ fn every_posted_form_carries_a_key() {
     }
     assert!(forms > 30);
 }
+
+#[tokio::test]
+async fn the_same_form_sent_much_later_is_neither_repeated_nor_passed_off_as_done() {
+    let app = App::start().await;
+    let (staff, typed) = (app.staff().await, [("target", "example.org")]);
+    let form = staff.get("/bot/admin/entries").await;
+    staff.press(&form, "Add to the list", &typed).await;
+    app.change(&["exclusions", "lift", "example.org"]).await;
+    app.advance(60).await;
+    let refused = staff.press(&form, "Add to the list", &typed).await;
+    refused.assert_says("You have sent this before");
+    assert!(!app.is_excluded("example.org"));
+    staff.press(&refused, "Add to the list", &[]).await;
+    assert!(app.is_excluded("example.org"));
+}
+
+#[tokio::test]
+async fn a_used_password_link_signs_nobody_in_later() {
+    let app = App::start().await;
+    let link = app.server().first_account_link.as_ref().unwrap();
+    let (form, late) = (app.visitor().get(link.path()).await, app.visitor());
+    let account = [("email", STAFF_EMAIL), ("password", STAFF_PASSWORD)];
+    app.visitor()
+        .press(&form, "Save and sign in", &account)
+        .await;
+    app.advance(60).await;
+    late.press(&form, "Save and sign in", &account).await;
+    assert!(!late.is_signed_in().await);
+}
+
+#[tokio::test]
+async fn a_switch_of_language_keeps_a_large_paste_and_a_live_check() {
+    let app = App::start().await;
+    let (visitor, log) = (
+        app.visitor(),
+        format!("192.0.2.5 {}\n", "x".repeat(200)).repeat(3000),
+    );
+    let form = visitor.get("/bot/en/address").await;
+    let page = visitor.switch_language(&form, "de", &[("ip", &log)]).await;
+    assert!(page.attribute("html", "lang") == "de" && page.value("#ip") == log);
+
+    let site = app.site("example.org").await;
+    site.robots("User-agent: *\r\nDisallow: /a\r\n");
+    let live = visitor
+        .get(&format!(
+            "/bot/de/check?url={}&paths=x&asked=y",
+            site.url("/a")
+        ))
+        .await;
+    let same = visitor
+        .switch_language(&live, "en", &[("paths", "/shop")])
+        .await;
+    assert_eq!(same.value("details[open] #paths"), "/shop");
+    assert!(!same.body.contains("Result for your text"));
+    let edited = visitor
+        .switch_language(&live, "en", &[("robots_txt", "User-agent: *")])
+        .await;
+    edited.assert_says("Result for your text");
+}
+
+#[tokio::test]
+async fn an_answer_against_a_full_removal_is_never_passed_over() {
+    let app = App::start().await;
+    for answer in [
+        ("kind", "pause"),
+        ("bot", "ExampleBot"),
+        ("targets", "/shop"),
+        ("scope", "url"),
+    ] {
+        let page = app
+            .visitor()
+            .post("/bot/en/remove", &[("domain", "example.org"), answer])
+            .await;
+        page.assert_says("What should happen?");
+    }
+    assert_eq!(app.count("claims").await, 0);
+}

@@ -199,3 +199,44 @@ async fn the_page_shows_a_bounce_until_the_address_is_corrected() {
         .await;
     assert_eq!(page.text("#bounce"), "");
 }
+
+#[tokio::test]
+async fn the_first_link_can_end_one_that_a_stranger_got_by_erasing_the_address() {
+    let app = App::start().await;
+    let (owner, stranger) = (app.visitor(), app.visitor());
+    let page = owner
+        .remove(&[("domain", "example.org"), ("email", "typo@example.org")])
+        .await;
+    let stray = app.mail_about("Your link").await.link();
+    assert!(
+        !owner
+            .get(page.url.as_str())
+            .await
+            .body
+            .contains("End the other links")
+    );
+    let exchanged = stranger.submit(&stray, "Erase my address", &[]).await.url;
+    let attempt = stranger
+        .post(exchanged.as_str(), &[("action", "end_stray_links")])
+        .await;
+    assert_eq!(attempt.status, 403);
+    owner
+        .submit(page.url.as_str(), "End the other links", &[])
+        .await;
+    assert_eq!(stranger.get(exchanged.as_str()).await.status, 404);
+}
+
+#[tokio::test]
+async fn a_retired_claim_can_stop_waiting_for_a_proof_that_it_cannot_give() {
+    let app = App::start().await;
+    let (former, owner) = (app.remove_as_owner("example.org").await, app.visitor());
+    app.request(&app.proved("example.org").await, json!({"kind": "lift"}))
+        .await;
+    let waiting = owner
+        .submit(&former.url, "Prove the domain again", &[])
+        .await;
+    owner
+        .press(&waiting, "Stop looking for the proof", &[])
+        .await;
+    assert_eq!(app.show(&former).await["waiting_since"], json!(null));
+}

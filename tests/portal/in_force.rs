@@ -203,3 +203,36 @@ async fn staff_are_shown_stored_entries_with_a_star_and_can_lift_them() {
     assert_eq!(app.lines(), ["prefix example.org/shop * slowed 30"]);
     assert!(!staff.get("/bot/admin").await.body.contains("search=*"));
 }
+
+#[tokio::test]
+async fn ones_own_removal_of_a_part_is_no_obstacle_to_slowing_the_rest() {
+    let app = App::start().await;
+    let claim = app.proved("example.org").await;
+    app.request(&claim, json!({"kind": "remove", "targets": ["/private"]}))
+        .await;
+    let slow = app
+        .request(&claim, json!({"kind": "slow", "delay": 30}))
+        .await;
+    assert_eq!(slow["still_applies"], json!([]));
+    let page = app.visitor().get(&claim.url).await;
+    assert_eq!(page.text("h1"), "Your request for example.org is in force");
+    assert!(page.text("#now .entries").contains("example.org/private"));
+    let inside = json!({"kind": "slow", "delay": 30, "targets": ["/private/a"]});
+    assert_eq!(
+        app.request(&claim, inside).await["still_applies"],
+        json!(["stricter"])
+    );
+}
+
+#[tokio::test]
+async fn a_request_with_a_literal_star_gets_no_green_headline() {
+    let app = App::start().await;
+    let claim = app.proved("example.org").await;
+    app.request(&claim, json!({"kind": "remove", "targets": ["/%2A.pdf"]}))
+        .await;
+    let page = app.visitor().get(&claim.url).await;
+    assert_eq!(
+        page.assert_says("no wildcard").text("h1"),
+        "Where example.org stands now"
+    );
+}

@@ -91,7 +91,7 @@ async fn mail_from_dovecot_is_settled_and_answered_in_one_conversation() {
     browser.become_first_staff(&app).await;
     browser.press(".tiles a").await;
     browser.press("tbody th a").await;
-    browser.press("button[name=targets]").await;
+    browser.press(".site button[formaction]").await;
     browser.wait_for("example.org and all its subdomains").await;
     browser.press("main .actions button").await;
     assert!(app.is_excluded("https://www.example.org/"));

@@ -126,8 +126,11 @@ async fn journey(language: &str, has_javascript: bool) {
 
     browser.press("a[href$='/request']").await;
     browser.click("[value=lift]").await;
-    browser.press("main form button").await;
-    browser.press("[value=confirm]").await;
+    browser.press("main .actions button").await;
+    browser.click("[value=domain]").await;
+    for _ in ["pages", "bots", "check"] {
+        browser.press("main form > .actions button").await;
+    }
     assert!(!app.is_excluded("www.example.org"));
     browser.close().await;
 }

@@ -316,11 +316,32 @@ async fn a_claim_that_expires_says_so_by_mail_and_on_its_link_and_is_deleted_lat
             .await
             .assert_says("Your request for example.org has expired");
     }
-    assert_eq!(app.count("claims WHERE email IS NULL").await, 1);
     eventually("the deletion", async || {
         app.advance(30 * 86_400).await;
         owner.get(&mailed).await.status == 404
     })
     .await;
     assert_eq!(app.count("outbox").await, 0);
+}
+
+#[tokio::test]
+async fn after_expiry_the_same_request_can_be_made_again_and_a_late_record_carries_out_nothing() {
+    let app = App::start().await;
+    let owner = app.visitor();
+    let slow: [Typed; 4] = [&[("kind", "slow")], &[("delay", "30")], ALL_PAGES, ALL_BOTS];
+    let page = owner
+        .press(&owner.detail("example.org", &slow).await, "Confirm", &[])
+        .await;
+    app.advance(14 * 86_400 + 1).await;
+    owner.wait_for(page.url.as_str(), "h1", "has expired").await;
+    let expired = app.publish(&owner, &page).await;
+    owner
+        .remove(&[("domain", "example.org")])
+        .await
+        .assert_says("Check your request");
+
+    let again = owner.press(&expired, "Ask for this again", &[]).await;
+    assert_eq!(app.lines(), [""; 0]);
+    app.publish(&owner, &again).await;
+    assert_eq!(app.lines(), ["domain example.org * slowed 30"]);
 }

@@ -18,6 +18,8 @@ use crate::portal::{
 #[serde(default)]
 pub struct AccountForm {
     notices: bool,
+    /// Whether the form with that tick was the one that was sent.
+    has_notices: bool,
     /// The key that the page offered for a second factor.
     secret: Option<String>,
     #[serde(skip_serializing)]
@@ -52,6 +54,7 @@ struct AccountPage<'a> {
     form: &'a FormState,
     staff: &'a Staff,
     enrolment: Enrolment,
+    wants_notices: bool,
     is_saved: bool,
 }
 
@@ -62,6 +65,10 @@ impl Form for AccountForm {
     async fn show(self, (desk, _, arrival): Self::Context, form: FormState) -> Result<Response> {
         form.render(&AccountPage {
             enrolment: Enrolment::new(&desk.page.web, &desk.staff, self.secret.as_deref())?,
+            wants_notices: match self.has_notices {
+                true => self.notices,
+                false => desk.staff.notice_language.is_some(),
+            },
             is_saved: arrival.saved.is_some() && !form.is_filled,
             page: &desk.page,
             staff: &desk.staff,

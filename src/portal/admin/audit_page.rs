@@ -27,7 +27,7 @@ impl AuditPage {
             .find(|known| **known == kind)
         {
             Some(kind) => self.page.variant("actor", kind).with("id", id).to_string(),
-            None => id.to_owned(),
+            None => self.page.readable(id),
         }
     }
 

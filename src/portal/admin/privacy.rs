@@ -111,13 +111,15 @@ impl Form for PrivacyForm {
     async fn act(&mut self, Admin(desk): &Admin, action: Action) -> Result<Next> {
         let found = PersonalData::of(&desk.page.web, &self.email).await?;
         match action {
-            Action::Search => {}
+            Action::Search => Ok(Next::Stay),
             Action::Export => {
                 let file = download("personal-data.json", serde_json::to_vec_pretty(&found)?);
-                return Ok(Next::Download(file));
+                Ok(Next::Download(file))
             }
-            Action::Erase => found.erase(&desk.page.web, &desk.staff.actor()).await?,
+            Action::Erase => found
+                .erase(&desk.page.web, &desk.staff.actor())
+                .await
+                .map(|()| Next::Done),
         }
-        Ok(Next::Stay)
     }
 }

@@ -22,11 +22,12 @@ pub struct StaffForm {
     role: StaffRole,
 }
 
-/// All but the first name the member of staff whom they concern.
+/// The strings name the member of staff whom the action concerns.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StaffAction {
     #[default]
+    None,
     Invite,
     Reset(String),
     Change(String, StaffChange),
@@ -57,6 +58,7 @@ impl Form for StaffForm {
     async fn act(&mut self, Admin(desk): &Admin, action: StaffAction) -> Result<Next> {
         let (portal, actor) = (&desk.page.web, desk.staff.actor());
         let invited = match &action {
+            StaffAction::None => return Ok(Next::Stay),
             StaffAction::Invite => &self.email,
             StaffAction::Reset(email) => email,
             StaffAction::Change(email, change) => {

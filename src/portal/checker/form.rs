@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::question::MAX_URLS;
-use crate::names::{has_scheme, parse_url, path_and_query};
+use crate::{
+    names::{has_scheme, parse_url, path_and_query, trim_pasted},
+    portal::platform::sha256_hex,
+};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -29,9 +32,21 @@ pub struct CheckForm {
     pub paths: String,
     /// Whether the ticks in `bots` were on offer.
     pub offers_bots: bool,
+    /// From the editor of a live check: all its addresses, and the hash of the text that the editor began with.
+    pub live_url: String,
+    pub live_hash: String,
 }
 
 impl CheckForm {
+    /// After a switch of language, a live check stays one unless its text was edited.
+    pub fn resume_live(&mut self) {
+        if self.live_hash == text_hash(&self.robots_txt) {
+            self.asked = Some(Action::Check);
+            self.url = std::mem::take(&mut self.live_url);
+            self.robots_txt.clear();
+        }
+    }
+
     pub fn is_live(&self) -> bool {
         self.asked == Some(Action::Check) && self.robots_txt.trim().is_empty()
     }
@@ -39,6 +54,11 @@ impl CheckForm {
     pub fn is_chosen(&self, bot: &str) -> bool {
         !self.offers_bots || self.bots.iter().any(|chosen| chosen == bot)
     }
+}
+
+/// The same for any line ends, which browsers change.
+pub fn text_hash(text: &str) -> String {
+    sha256_hex(text.replace(['\r', '\n'], ""))
 }
 
 /// One per line, or side by side as a spreadsheet or a mail gives them. A lone space may be in a path.
@@ -53,10 +73,10 @@ pub fn addresses_in(list: &str) -> Vec<&str> {
                 .is_some_and(|host| host.contains('.'))
     };
     let mut addresses = Vec::new();
-    for line in list.split(['\n', '\r', '\t']) {
+    for line in list.split(['\n', '\r', '\t']).map(trim_pasted) {
         let words: Vec<_> = line
             .split_whitespace()
-            .map(|word| word.trim_end_matches([',', ';']))
+            .map(|word| trim_pasted(trim_pasted(word).trim_end_matches([',', ';'])))
             .take(MAX_URLS + 1)
             .collect();
         let starts_with_path = words
@@ -101,7 +121,7 @@ mod tests {
 
     #[test]
     fn a_list_is_split_as_people_paste_it() {
-        let list = "a.example, b.example\n\nhttps://a.example/x https://a.example/y\ta.example/my file.pdf\n/a,b";
+        let list = "a.example, b.example\n\u{200B}\n\u{200B}https://a.example/x https://a.example/y\ta.example/my file.pdf\n/a,b";
         let expected = [
             "a.example",
             "b.example",

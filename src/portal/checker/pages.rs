@@ -4,13 +4,14 @@ use similar::ChangeTag;
 
 use super::{
     Report,
-    form::{Action, CheckForm, addresses_in, rule_path},
+    form::{Action, CheckForm, addresses_in, rule_path, text_hash},
     listing::{DiffLine, diff},
     question::MAX_PASTED_BYTES,
     second_reading::SecondReading,
     view::{ReportView, Tone},
 };
 use crate::{
+    names::trim_pasted,
     portal::{
         platform::{Error, Result, i18n::Message, limits::Visitor},
         web::{Form, FormState, Frame, Next, download},
@@ -39,6 +40,10 @@ struct CheckPage<'a> {
 }
 
 impl CheckPage<'_> {
+    fn hash(&self, text: &str) -> String {
+        text_hash(text)
+    }
+
     /// Keeps the ids of several files' fields apart.
     fn suffix(&self, file: &usize) -> String {
         if *file == 0 {
@@ -63,19 +68,17 @@ impl Form for CheckForm {
     type Action = Action;
 
     /// A link must not show a text of its author's as the site's file.
-    fn linked(self) -> Self {
-        Self {
-            asked: (!self.url.is_empty()).then_some(Action::Check),
-            url: self.url,
-            ..Self::default()
-        }
-    }
+    const LINKED: &[&str] = &["url"];
 
     fn is_repeatable(_: &Action) -> bool {
         true
     }
 
-    async fn show(self, (page, visitor): Self::Context, form: FormState) -> Result<Response> {
+    async fn show(mut self, (page, visitor): Self::Context, form: FormState) -> Result<Response> {
+        if !form.is_filled && !self.url.is_empty() {
+            self.asked = Some(Action::Check);
+        }
+        self.resume_live();
         answer(page, visitor, self, form).await
     }
 
@@ -85,6 +88,7 @@ impl Form for CheckForm {
             return Ok(Next::Download(file));
         }
         self.asked = Some(action);
+        self.live_hash.clear();
         Ok(self.shared_link(page).map_or(Next::Stay, Next::to))
     }
 }
@@ -160,7 +164,7 @@ async fn propose(page: &Frame, input: &CheckForm) -> Result<Proposal> {
     let typed = input
         .paths
         .lines()
-        .map(str::trim)
+        .map(trim_pasted)
         .filter(|line| !line.is_empty());
     let mut paths: Vec<_> = typed.map(rule_path).collect();
     if paths.len() > MAX_PATHS || input.paths.len() > MAX_PASTED_BYTES / 32 {

@@ -133,18 +133,15 @@ impl InForce {
         self.entries.iter().filter(made).count() == request.wish.0.entries().len()
     }
 
-    /// What a request that is yet to be carried out would do to each entry.
+    /// What a request would do to each entry, if it were carried out now.
     pub fn fates<'a>(
         &'a self,
         wish: &Wish,
         proof: Method,
     ) -> impl Iterator<Item = (&'a Applying, Fate)> {
-        self.entries.iter().map(move |applying| {
-            (
-                applying,
-                wish.fate_of(proof, applying.met(applying.request.is_some())),
-            )
-        })
+        self.entries
+            .iter()
+            .map(move |applying| (applying, wish.fate_of(proof, applying.met())))
     }
 
     /// Why a request that was carried out does not have its whole effect now.
@@ -159,12 +156,11 @@ impl InForce {
             Kind::Lift => at_the_time.is_some_and(|known| known.contains(obstacle)),
             _ => self.holds(request),
         };
-        let mut obstacles: Vec<_> = (self.entries.iter())
-            .filter_map(|applying| match wish.fate_of(proof, applying.met(false)) {
-                Fate::Remains(obstacle) => Some(obstacle),
-                _ => None,
-            })
-            .collect();
+        let obstacle = |(_, fate)| match fate {
+            Fate::Remains(obstacle) => Some(obstacle),
+            _ => None,
+        };
+        let mut obstacles: Vec<_> = self.fates(wish, proof).filter_map(obstacle).collect();
         obstacles.sort();
         obstacles.dedup();
         obstacles.retain(counts);
@@ -173,11 +169,11 @@ impl InForce {
 }
 
 impl Applying {
-    fn met(&self, is_own: bool) -> Met<'_> {
+    fn met(&self) -> Met<'_> {
         Met {
             entry: &self.entry,
             source: self.source,
-            is_own,
+            is_own: self.request.is_some(),
         }
     }
 

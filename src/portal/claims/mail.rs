@@ -119,7 +119,7 @@ pub(super) fn instructions(
     let record = claim.record(portal);
     let effects: Vec<_> = (requests.iter())
         .filter(|request| request.state == RequestState::Pending)
-        .filter_map(|request| request.wish.0.within(&claim.reach()))
+        .filter_map(|request| request.wish.0.provable(&claim.domain, &claim.reach()))
         .map(|wish| wish.text(portal, language))
         .collect();
     let message = match claim.method {
@@ -127,7 +127,7 @@ pub(super) fn instructions(
             .with("domain", &claim.domain)
             .with("short", record.short_name())
             .with("name", record.name())
-            .with("zone", record.zone())
+            .with("zone", crate::names::readable(record.zone()))
             .with("value", record.value()),
         Method::File => Message::new("instructions-file")
             .with("domain", &record.file_host)
@@ -151,6 +151,13 @@ async fn report(
     let (now, language) = (InForce::of(portal, claim, requests).await?, claim.language);
     let mut caveats = Vec::from_iter(request.narrowing(&claim.domain));
     caveats.extend((!now.holds(request)).then(|| Message::new("mail-overtaken")));
+    caveats.extend(
+        request
+            .wish
+            .0
+            .has_star()
+            .then(|| Message::new("entry-star")),
+    );
     let obstacles = now.obstacles(request).into_iter();
     caveats.extend(obstacles.map(|obstacle| Message::variant("still-applies", obstacle)));
     let mut paragraphs = vec![request.wish.0.text(portal, language)];

@@ -36,7 +36,7 @@ use super::platform::{
 };
 use crate::{
     exclusions::typed::is_file_name,
-    names::{Host, NameError, trim_pasted},
+    names::{Host, NameError, parse_url, trim_pasted},
 };
 
 /// Who makes a claim.
@@ -72,6 +72,13 @@ fn claimable(typed: &str) -> Result<Host, Message> {
     }
 }
 
+/// Whether the text holds more than a site's name.
+fn names_page(typed: &str) -> bool {
+    let fragment = trim_pasted(typed).split_once('#');
+    fragment.is_some_and(|(_, fragment)| !fragment.is_empty())
+        || parse_url(typed).is_ok_and(|url| url.path() != "/" || url.query().is_some())
+}
+
 /// The domain and the optional address, with the errors of both.
 fn applicant_details(domain: &str, email: &str) -> Result<(Host, Option<String>)> {
     let mut errors = FieldErrors::default();
@@ -89,6 +96,9 @@ async fn create(
     application: &Application<'_>,
 ) -> Result<(Claim, Secret)> {
     let (domain, email) = applicant_details(application.domain, application.email)?;
+    if names_page(application.domain) {
+        return Err(Error::invalid("domain", Message::new("claim-domain-page")));
+    }
     let reach = application.method.reach(&domain);
     let wish = application
         .wish

@@ -67,11 +67,15 @@ pub struct Met<'a> {
     pub is_own: bool,
 }
 
+/// Whether the first bots include all of the second. An empty list stands for every bot.
+fn includes(bots: &[String], others: &[String]) -> bool {
+    bots.is_empty() || !others.is_empty() && others.iter().all(|bot| bots.contains(bot))
+}
+
 impl Wish {
     /// Whether it has the entry's target and bots, and so takes its place.
     pub fn matches(&self, entry: &Entry) -> bool {
-        let has_same_bots = self.bots.len() == entry.bots.len()
-            && self.bots.iter().all(|bot| entry.bots.contains(bot));
+        let has_same_bots = includes(&self.bots, &entry.bots) && includes(&entry.bots, &self.bots);
         self.kind != Kind::Lift && has_same_bots && self.targets.contains(&entry.target)
     }
 
@@ -100,9 +104,7 @@ impl Wish {
             .any(|target| target.overlaps(&entry.target))
             && (self.bots.is_empty() || self.bots.iter().any(|bot| entry.concerns(Some(bot))));
         let may_lift = proof == Method::Dns || source == Source::FileClaim;
-        let has_all_bots = self.bots.is_empty()
-            || !entry.bots.is_empty() && entry.bots.iter().all(|bot| self.bots.contains(bot));
-        let is_inside = has_all_bots
+        let is_inside = includes(&self.bots, &entry.bots)
             && self
                 .targets
                 .iter()
@@ -111,12 +113,18 @@ impl Wish {
             && may_lift
             && self.matches(entry)
             && (self.replace || !self.would_end_removal(entry));
+        // An owner who has removed one part and now slows the rest gets just what they asked for.
+        let covers_all = includes(&entry.bots, &self.bots)
+            && self
+                .targets
+                .iter()
+                .any(|target| entry.target.contains(target));
+        let is_own_removal_of_part = is_own && entry.effect == Effect::Removed && !covers_all;
+        let stands_in_way = entry.effect.is_stricter_than(self.effect()) && !is_own_removal_of_part;
         match self.kind {
             _ if !overlaps => Fate::Untouched,
             _ if is_replaced => Fate::Ends,
-            kind if kind != Kind::Lift && !entry.effect.is_stricter_than(self.effect()) => {
-                Fate::Untouched
-            }
+            kind if kind != Kind::Lift && !stands_in_way => Fate::Untouched,
             _ if !source.is_owner() => Fate::Remains(Obstacle::Operator),
             Kind::Lift if !is_inside => Fate::Remains(Obstacle::Wider),
             Kind::Lift if !may_lift => Fate::Remains(Obstacle::NeedsDns),

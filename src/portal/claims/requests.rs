@@ -6,6 +6,7 @@ use super::{
     store::{self, Request, RequestState},
     wish::Kind,
 };
+use crate::names::Host;
 use crate::portal::{
     entries::{self, Origin, StoredEntry, Writer},
     platform::{
@@ -73,10 +74,10 @@ pub(super) async fn ask(
     if asking.replaces_waiting {
         store::close_pending(&mut tx, claim.id, RequestState::Cancelled, now).await?;
     }
-    if !asking.wish.is_within(&claim.reach()) {
+    let is_new = add(portal, &mut tx, &claim, &asking.wish).await?;
+    if is_new && claim.proof_for(&asking.wish) != claim.method {
         claim = store::set_proof(&mut tx, claim.id, None).await?;
     }
-    let is_new = add(portal, &mut tx, &claim, &asking.wish).await?;
     match asking
         .email
         .filter(|email| claim.email.as_deref() != Some(email))
@@ -109,7 +110,13 @@ async fn add(portal: &Portal, tx: &mut Tx, claim: &Claim, wish: &Wish) -> Result
             Message::new("wish-replace-needed"),
         ));
     }
-    store::add_request(tx, claim.id, wish, portal.clock.now()).await?;
+    let now = portal.clock.now();
+    for request in &earlier {
+        if request.state == RequestState::Pending && wish.supersedes(&request.wish.0) {
+            store::close_request(tx, request.id, RequestState::Cancelled, None, now).await?;
+        }
+    }
+    store::add_request(tx, claim.id, wish, now).await?;
     Ok(true)
 }
 
@@ -130,7 +137,7 @@ async fn ends_removal(
             source: *source,
             is_own: true,
         };
-        wish.would_end_removal(entry) && confirmed.fate_of(claim.method, met) == Fate::Ends
+        wish.would_end_removal(entry) && confirmed.fate_of(claim.proof_for(wish), met) == Fate::Ends
     };
     let ids: Vec<_> = earlier.iter().map(|request| request.id).collect();
     let mut open = earlier.iter().filter(|request| request.state.is_open());
@@ -152,11 +159,57 @@ pub(super) async fn prove_again(portal: &Portal, visitor: Visitor, claim: &Claim
     looking::look(portal, &claim).await
 }
 
+/// Ends a wait for the proof that no request depends on.
+pub(super) async fn stop_looking(portal: &Portal, claim: &Claim) -> Result<()> {
+    let mut tx = portal.db.begin().await?;
+    let claim = store::lock(&mut tx, claim.id)
+        .await?
+        .ok_or(Error::NotFound)?;
+    let requests = store::requests(&mut tx, claim.id).await?;
+    if claim.proved_at.is_some()
+        && requests
+            .iter()
+            .all(|request| request.state != RequestState::Pending)
+    {
+        store::end_round(&mut tx, claim.id).await?;
+    }
+    Ok(tx.commit().await?)
+}
+
+/// Repeats one of the claim's requests, as it was first sent.
+pub(super) async fn ask_again(
+    portal: &Portal,
+    visitor: Visitor,
+    claim: &Claim,
+    request: i64,
+) -> Result<()> {
+    let request = store::request(&portal.db, request).await?;
+    let request = request
+        .filter(|request| request.claim_id == claim.id)
+        .ok_or(Error::NotFound)?;
+    let wish = Wish {
+        replace: false,
+        ..request.whole_wish.unwrap_or(request.wish).0
+    };
+    entries::check_effect(portal, wish.effect())?;
+    ask(portal, visitor, claim, Asking::for_wish(wish))
+        .await
+        .map(drop)
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Proof {
     Dns,
     File,
     FileOnWww,
+}
+
+/// Whether a file on this host would carry out something of each request.
+pub(super) fn can_prove(claim: &Claim, host: &Host, requests: &[Request]) -> bool {
+    let reach = Method::File.reach(host);
+    requests
+        .iter()
+        .all(|request| request.wish.0.provable(&claim.domain, &reach).is_some())
 }
 
 /// The requests stay whole. A file narrows them only when it is found.
@@ -187,12 +240,7 @@ pub(super) async fn switch_proof(
             .collect(),
         Proof::FileOnWww => claim.www().into_iter().collect(),
     };
-    let file_host = hosts.iter().find(|host| {
-        let reach = Method::File.reach(host);
-        waiting
-            .iter()
-            .all(|request| request.wish.0.within(&reach).is_some())
-    });
+    let file_host = hosts.iter().find(|host| can_prove(&claim, host, &waiting));
     if let (Some(first), None) = (hosts.first(), file_host) {
         return Err(Error::invalid(
             "",
@@ -263,7 +311,7 @@ pub(super) async fn release(portal: &Portal, tx: &mut Tx, claim: &Claim) -> Resu
         .filter(|request| request.state == RequestState::Pending)
     {
         if !request.wish.0.is_within(&claim.reach()) {
-            let Some(proved) = request.wish.0.within(&claim.reach()) else {
+            let Some(proved) = request.wish.0.provable(&claim.domain, &claim.reach()) else {
                 store::close_request(tx, request.id, RequestState::Expired, None, now).await?;
                 continue;
             };

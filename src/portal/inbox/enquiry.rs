@@ -8,7 +8,7 @@ use super::{
     store::{self, MessageKind, NewConversation, NewMessage},
 };
 use crate::{
-    names::{Host, parse_url},
+    names::{Host, parse_url, readable},
     portal::platform::{
         FieldErrors, Portal, Result,
         i18n::{Language, Message},
@@ -35,7 +35,10 @@ fn url_list(typed: &str) -> Result<String, Message> {
         .split_whitespace()
         .map(url)
         .collect::<Result<_, _>>()?;
-    Ok(urls.iter().map(|url| format!("\n{url}")).collect())
+    Ok(urls
+        .iter()
+        .map(|url| format!("\n{}", readable(url.as_str())))
+        .collect())
 }
 
 /// GDPR article 12(3).

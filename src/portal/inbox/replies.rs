@@ -67,7 +67,7 @@ pub(super) async fn reply(portal: &Portal, staff: &Staff, id: i64, reply: Reply<
     if let Some(unseen) = messages.iter().rfind(is_unseen) {
         return Err(Error::invalid(
             "reply",
-            Message::new("reply-overtaken").with("author", &unseen.author),
+            Message::new("reply-overtaken").with("author", crate::names::readable(&unseen.author)),
         ));
     }
     let recipient = recipients(&conversation, &messages)

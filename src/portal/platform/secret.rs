@@ -8,8 +8,10 @@ use sha2::{Digest, Sha256};
 pub struct Secret(String);
 
 impl Secret {
+    pub const BYTES: usize = 20;
+
     pub fn generate() -> Self {
-        Self(random_code::<20>())
+        Self(random_code::<{ Self::BYTES }>())
     }
 
     /// The bytes must be as hard to guess as random ones.
@@ -23,6 +25,11 @@ impl Secret {
             text.trim_matches(|letter: char| !letter.is_ascii_alphanumeric())
                 .to_owned(),
         )
+    }
+
+    /// Whether it is as long as the ones that we make.
+    pub fn is_whole(&self) -> bool {
+        self.0.len() == BASE32_NOPAD.encode_len(Self::BYTES)
     }
 
     pub fn reveal(&self) -> &str {

@@ -29,7 +29,8 @@ impl FromRequestParts<Web> for Desk {
         let session = session.map_err(IntoResponse::into_response)?;
         let staff = sessions::signed_in(web, &session).await;
         let Some(staff) = staff.map_err(IntoResponse::into_response)? else {
-            let next: String = byte_serialize(page.path_and_query().as_bytes()).collect();
+            let here = page.address_in(page.language, page.ticket());
+            let next: String = byte_serialize(here.as_bytes()).collect();
             return Err(Redirect::to(&format!("{SIGN_IN_PATH}?next={next}")).into_response());
         };
         page.staff = Some(staff.clone());

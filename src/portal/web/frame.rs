@@ -68,7 +68,9 @@ impl Frame {
             language: language.unwrap_or_else(|| Self::accepted_language(headers)),
             web: web.clone(),
             staff: None,
-            ticket: parameter(uri, TICKET_PARAMETER).map(|ticket| Secret::presented(&ticket)),
+            ticket: parameter(uri, TICKET_PARAMETER)
+                .map(|ticket| Secret::presented(&ticket))
+                .filter(Secret::is_whole),
             uri: uri.clone(),
         }
     }

@@ -130,6 +130,10 @@ impl Model {
             if has_removal && is_milder && !wish.replace {
                 return false;
             }
+            let is_superseded = |earlier: &Wish| {
+                earlier.place == wish.place && earlier.effect.is_some() && wish.effect.is_some()
+            };
+            owner.waiting.retain(|earlier| !is_superseded(earlier));
             owner.waiting.push(wish);
         }
         if self.now >= owner.code_issued_at + 30 * DAY {

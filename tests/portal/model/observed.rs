@@ -107,7 +107,14 @@ impl Run {
                 .filter(|entry| entry.author == Author::Owner(who))
                 .last();
             let latest = latest.expect("a request in force has an entry");
-            let decides = |(url, bot)| self.model.effects(url, bot).max() == Some(latest.effect);
+            let own_removals = self.model.standing().filter(|entry| {
+                (entry.author, entry.effect) == (Author::Owner(who), Effect::Removed)
+            });
+            let removed: Vec<_> = own_removals.flat_map(|entry| entry.place.pairs()).collect();
+            let decides = |(url, bot)| {
+                self.model.effects(url, bot).max() == Some(latest.effect)
+                    || removed.contains(&(url, bot))
+            };
             self.same(&headline, latest.place.pairs().all(decides), true);
         }
     }

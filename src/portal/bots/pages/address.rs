@@ -203,9 +203,7 @@ impl Form for AddressForm {
     type Context = (Frame, Visitor);
     type Action = ();
 
-    fn linked(self) -> Self {
-        self
-    }
+    const LINKED: &[&str] = &["ip"];
 
     fn is_repeatable((): &()) -> bool {
         true

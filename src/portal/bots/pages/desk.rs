@@ -33,6 +33,7 @@ pub struct RentalForm {
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     #[default]
+    None,
     Add,
     Retire(String),
 }
@@ -53,6 +54,7 @@ impl Form for RentalForm {
     async fn act(&mut self, Admin(desk): &Admin, action: Action) -> Result<Next> {
         let (portal, actor) = (&desk.page.web, desk.staff.actor());
         match action {
+            Action::None => return Ok(Next::Stay),
             Action::Add => {
                 let rental = Rental {
                     network: self.network.clone(),

@@ -32,12 +32,15 @@ pub enum Action {
     UseFile,
     UseFileOnWww,
     ProveAgain,
+    StopLooking,
+    AskAgain(i64),
     Cancel(i64),
     ConfirmCancel(i64),
     RetireOthers,
     ConfirmEmail,
     ChangeEmail,
     EraseEmail,
+    EndStrayLinks,
     Erase,
 }
 
@@ -68,7 +71,8 @@ impl Form for ClaimForm {
                 claim,
                 request,
             }),
-            None => form.render(&PrivatePage::load(page, form, claim, link, &self.email).await?),
+            None => form
+                .render(&PrivatePage::load(page, form, claim, (link, &secret), &self.email).await?),
         }
     }
 
@@ -94,6 +98,10 @@ impl Form for ClaimForm {
                 looking::verify(portal, visitor, switch_to(Proof::FileOnWww).await?).await?;
             }
             Action::ProveAgain => _ = requests::prove_again(portal, visitor, &claim).await?,
+            Action::StopLooking => requests::stop_looking(portal, &claim).await?,
+            Action::AskAgain(request) => {
+                requests::ask_again(portal, visitor, &claim, request).await?
+            }
             Action::Cancel(request)
                 if requests::is_only_request(portal, &claim, request).await? =>
             {
@@ -109,7 +117,10 @@ impl Form for ClaimForm {
             Action::ConfirmEmail if link == Link::Mailed => {
                 store::confirm_email(&portal.db, claim.id, portal.clock.now()).await?
             }
-            Action::ConfirmEmail => return Err(Error::Forbidden),
+            Action::EndStrayLinks if link == Link::First => {
+                store::end_stray_links(&portal.db, claim.id, secret).await?
+            }
+            Action::ConfirmEmail | Action::EndStrayLinks => return Err(Error::Forbidden),
             Action::ChangeEmail | Action::EraseEmail => {
                 let email =
                     matches!(action, Action::ChangeEmail).then(|| input::email(&self.email));

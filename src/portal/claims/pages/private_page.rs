@@ -13,11 +13,12 @@ use crate::{
             mail, other_claims,
             outcome::Obstacle,
             progress::Progress,
+            requests,
             store::{self, Link, Request, RequestState},
             wish::Kind,
         },
         entries,
-        platform::{Result, sha256_hex},
+        platform::{Result, Secret, sha256_hex},
         web::{FormState, Frame, Text},
     },
 };
@@ -31,6 +32,7 @@ pub struct PrivatePage<'a> {
     link: Link,
     typed_email: &'a str,
     has_bounced: bool,
+    has_stray_links: bool,
     record: ProofRecord,
     instructions: String,
     now: InForce,
@@ -46,7 +48,7 @@ impl<'a> PrivatePage<'a> {
         page: &'a Frame,
         form: &'a FormState,
         claim: Claim,
-        link: Link,
+        (link, secret): (Link, &Secret),
         typed_email: &'a str,
     ) -> Result<Self> {
         let portal = &page.web;
@@ -60,6 +62,8 @@ impl<'a> PrivatePage<'a> {
             now: InForce::of(portal, &claim, &requests).await?,
             other_records: others.iter().map(|other| other.record(portal)).collect(),
             has_bounced: address::has_bounced(portal, &claim).await?,
+            has_stray_links: link == Link::First
+                && store::has_stray_links(&portal.db, claim.id, secret).await?,
             record: claim.record(portal),
             instructions: mail::instructions(portal, &claim, page.language, &requests),
             waiting: requests.into_iter().filter(is_waiting).collect(),
@@ -87,8 +91,7 @@ impl<'a> PrivatePage<'a> {
     /// What the proof that the page asks for would carry out.
     fn provable(&self, request: &Request) -> Wish {
         let wish = &request.wish.0;
-        wish.within(&self.claim.reach())
-            .unwrap_or_else(|| wish.clone())
+        (wish.provable(&self.claim.domain, &self.claim.reach())).unwrap_or_else(|| wish.clone())
     }
 
     /// The host to offer for the file, when the bare name does not serve it.
@@ -100,7 +103,8 @@ impl<'a> PrivatePage<'a> {
         );
         let is_on_bare_name =
             self.claim.method == Method::File && self.record.file_host == self.claim.domain;
-        self.claim.www().filter(|_| is_elsewhere && is_on_bare_name)
+        let serves_all = |www: &Host| requests::can_prove(&self.claim, www, &self.waiting);
+        (self.claim.www()).filter(|www| is_elsewhere && is_on_bare_name && serves_all(www))
     }
 
     fn latest(&self) -> Option<&Request> {
@@ -121,7 +125,10 @@ impl<'a> PrivatePage<'a> {
     fn headline(&self) -> (Text, bool) {
         let (now, latest) = (&self.now, self.latest());
         let is_fulfilled = latest.is_some_and(|latest| {
-            latest.state == RequestState::Done && now.holds(latest) && latest.whole_wish.is_none()
+            latest.state == RequestState::Done
+                && now.holds(latest)
+                && latest.whole_wish.is_none()
+                && !latest.wish.0.has_star()
         }) && self.obstacles().is_empty();
         let kind = latest.map(|latest| latest.wish.0.kind);
         let (key, is_good) = match latest.map(|latest| latest.state) {
@@ -159,6 +166,13 @@ impl<'a> PrivatePage<'a> {
             true => self.page.t("now-except").with("effect", whole).to_string(),
             false => whole,
         }
+    }
+
+    /// Whether all or a part of it was never carried out, for want of a proof.
+    fn can_be_repeated(&self, request: &Request) -> bool {
+        let is_latest = self.latest().is_some_and(|latest| latest.id == request.id);
+        let is_unproved = request.state == RequestState::Expired || request.whole_wish.is_some();
+        is_latest && is_unproved && !self.claim.is_waiting()
     }
 
     /// A receipt's heading says what has become of its request.

@@ -54,3 +54,18 @@ pub async fn end_mailed_links(tx: &mut Tx, claim: i64) -> Result<()> {
     end.bind(claim).run(tx).await?;
     Ok(())
 }
+
+/// Links, other than this one, that the claim's present address does not account for.
+const STRAY: &str = "FROM claim_links WHERE claim_id = $1 AND secret_hash <> $2
+    AND (is_mailed = 0 OR (SELECT email FROM claims WHERE id = $1) IS NULL)";
+
+pub async fn has_stray_links(db: &Db, claim: i64, own: &Secret) -> Result<bool> {
+    let count = sql(format!("SELECT count(*) {STRAY}")).bind(claim);
+    Ok(count.bind(own.hash()).number(db).await? > 0)
+}
+
+pub async fn end_stray_links(db: &Db, claim: i64, own: &Secret) -> Result<()> {
+    db.write(sql(format!("DELETE {STRAY}")).bind(claim).bind(own.hash()))
+        .await?;
+    Ok(())
+}

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use self::{links::*, requests::*};
-use super::{Finding, Observation, ProofRecord, looking::PATIENCE};
+use super::{Finding, Observation, ProofRecord, Wish, looking::PATIENCE};
 use crate::{
     exclusions::Target,
     names::Host,
@@ -144,6 +144,14 @@ impl Claim {
     pub fn site(&self) -> Target {
         let whole = || Target::domain(self.domain.clone());
         self.proved_host.clone().map_or_else(whole, Target::host)
+    }
+
+    /// The proof that a new request needs: DNS, if it reaches beyond the claim's file.
+    pub fn proof_for(&self, wish: &Wish) -> Method {
+        match wish.is_within(&self.reach()) {
+            true => self.method,
+            false => Method::Dns,
+        }
     }
 
     /// All that a new request may cover.
@@ -334,13 +342,11 @@ pub async fn end_round(tx: &mut Tx, id: i64) -> Result<()> {
     Ok(())
 }
 
+/// Also ages the code, so that a record which appears late can never carry out a later request.
 pub async fn mark_expired(tx: &mut Tx, id: i64, at: Timestamp) -> Result<()> {
-    sql("UPDATE claims SET expired_at = $2 WHERE id = $1")
-        .bind(id)
-        .bind(at)
-        .run(tx)
-        .await?;
-    set_email(tx, id, None).await
+    let expire = sql("UPDATE claims SET expired_at = $2, code_issued_at = 0 WHERE id = $1");
+    expire.bind(id).bind(at).run(tx).await?;
+    Ok(())
 }
 
 pub async fn mark_proved(

@@ -92,8 +92,36 @@ impl Wish {
             .collect()
     }
 
-    /// The same wish under a narrower proof, if any of it is left.
-    pub fn within(&self, reach: &Target) -> Option<Self> {
+    /// Whether a path of it holds a `*`, which is no wildcard.
+    pub fn has_star(&self) -> bool {
+        self.targets.iter().any(Target::has_star)
+    }
+
+    /// Whether it takes the place of all that the earlier wish would list.
+    pub fn supersedes(&self, earlier: &Self) -> bool {
+        earlier.kind != Kind::Lift && earlier.entries().iter().all(|entry| self.matches(entry))
+    }
+
+    /// What a proof with this reach carries out of it, if anything.
+    ///
+    /// Where the bare domain only redirects to `www`, the pages that the owner named there live on `www`.
+    pub fn provable(&self, domain: &Host, reach: &Target) -> Option<Self> {
+        let moved_to_www = || {
+            let www = domain.child("www").filter(|www| *www == reach.host)?;
+            let mut moved = self.clone();
+            for target in moved
+                .targets
+                .iter_mut()
+                .filter(|target| target.host == *domain)
+            {
+                target.host = www.clone();
+            }
+            moved.within(reach)
+        };
+        self.within(reach).or_else(moved_to_www)
+    }
+
+    fn within(&self, reach: &Target) -> Option<Self> {
         let narrowed = self.targets.iter().map(|target| {
             if target.contains(reach) {
                 reach

@@ -32,9 +32,7 @@ impl Form for ContactForm {
     type Context = (Frame, Visitor);
     type Action = ();
 
-    fn linked(self) -> Self {
-        self
-    }
+    const LINKED: &[&str] = &["email", "domain", "subject", "message", "urls"];
 
     async fn show(self, (page, _): Self::Context, form: FormState) -> Result<Response> {
         form.render(&ContactPage {

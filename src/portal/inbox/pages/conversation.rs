@@ -41,6 +41,7 @@ struct ConversationPage<'a> {
     recipients: Vec<&'a str>,
     chosen_recipient: &'a str,
     chosen_assignee: Option<i64>,
+    chosen_saved: Option<i64>,
     saved: Vec<SavedReply>,
     colleagues: Vec<Staff>,
     side: SidePanel,
@@ -126,6 +127,7 @@ impl Form for ConversationForm {
             page: &desk.page,
             form: &form,
             chosen_assignee,
+            chosen_saved: self.saved,
             saved,
         })
     }

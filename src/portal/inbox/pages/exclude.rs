@@ -26,8 +26,8 @@ use crate::{
 #[serde(default)]
 pub struct ExcludeForm {
     targets: String,
-    /// Each address alone, and not what lies below it.
-    is_single_pages: bool,
+    /// `Url` for each address alone, and not what lies below it.
+    scope: Option<Scope>,
     /// The targets as they were when the page described them.
     shown: String,
     reason: String,
@@ -90,7 +90,9 @@ impl Form for ExcludeForm {
         (desk, session, Path(id)): &Self::Context,
         action: Action,
     ) -> Result<Next> {
-        self.is_single_pages |= matches!(action, Action::Pages(_));
+        if let Action::Pages(_) = action {
+            self.scope = Some(Scope::Url);
+        }
         if let Action::Sites(targets) | Action::Pages(targets) = action {
             drafts::keep(session, *id, &Draft::new(&self.reply, self.seen)).await?;
             self.targets = targets;
@@ -120,8 +122,7 @@ impl Form for ExcludeForm {
 
 impl ExcludeForm {
     fn targets(&self) -> Result<Vec<Target>> {
-        let scope = self.is_single_pages.then_some(Scope::Url);
-        entries::read_targets("targets", &self.targets, scope)
+        entries::read_targets("targets", &self.targets, self.scope)
     }
 
     /// Returns the confirmation, which promises the purge and does not report it.

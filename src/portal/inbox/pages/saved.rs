@@ -40,12 +40,7 @@ impl Form for SavedReplyForm {
     type Context = Desk;
     type Action = Action;
 
-    fn linked(self) -> Self {
-        Self {
-            id: self.id,
-            ..Self::default()
-        }
-    }
+    const LINKED: &[&str] = &["id"];
 
     async fn show(self, Desk { page, .. }: Desk, form: FormState) -> Result<Response> {
         let replies = saved_replies::list(&page.web).await?;

@@ -12,7 +12,7 @@ use tower_sessions::Session;
 
 use super::{
     Destination, Form, FormState, Next,
-    sent::{Sent, fields_in},
+    sent::{Sent, linked},
     submissions::{Stage, Submission},
 };
 use crate::portal::{
@@ -55,10 +55,10 @@ pub(super) async fn open<F: Form>(
     let (mut parts, _) = request.into_parts();
     let context = F::Context::from_request_parts(&mut parts, &web).await?;
     let (fields, state) = match page.ticket().cloned() {
-        None => {
-            let linked: F = fields_in(parts.uri.query().unwrap_or_default())?;
-            (linked.linked(), FormState::default())
-        }
+        None => (
+            linked(parts.uri.query().unwrap_or_default()),
+            FormState::default(),
+        ),
         Some(ticket) => {
             let place = page.place().to_owned();
             match (Submission { ticket, place }).find(&web).await? {
@@ -105,9 +105,9 @@ pub(super) async fn submit<F: Form>(
     let context = match context {
         Ok(context) => context,
         // The first of two clicks may have ended the sign-in itself, by changing the password.
-        Err(refusal) => match click.first_outcome::<F>().await? {
-            Some(outcome) => return Ok(click.redirect(&outcome).await?),
-            None => {
+        Err(refusal) => match click.first_outcome::<F>().await {
+            Ok(Some(outcome)) => return Ok(click.redirect(&outcome).await?),
+            _ => {
                 sent.fields.turned_away(&mut parts, &web).await?;
                 return Ok(refusal);
             }
@@ -156,14 +156,15 @@ impl Click {
             state,
             staff,
         };
-        // After an internal error, the database is not worth waiting for a second time.
-        let may_keep = !matches!(next, Err(Error::Internal(_)));
+        // A failing database is not worth a second wait, and a visitor past a limit stores nothing.
+        let may_keep = !matches!(next, Err(Error::Internal(_) | Error::TooMany { .. }));
         let (stage, outcome) = match next.map_err(FormState::refused) {
             Ok(Next::Go(destination)) => (Stage::Done, Outcome::Go(destination)),
             Ok(Next::Reveal(secret)) => (
                 Stage::Done,
                 page(F::default(), FormState::revealing(secret)),
             ),
+            Ok(Next::Done) => (Stage::Done, page(fields, FormState::filled())),
             Ok(Next::Stay) => (Stage::Shown, page(fields, FormState::filled())),
             Err(Ok(refused)) => (Stage::Shown, page(fields, refused)),
             Ok(Next::Download(file)) => {
@@ -180,6 +181,10 @@ impl Click {
             self.release();
         }
         match outcome {
+            // The browser sends the form once more, to the page in the other language.
+            Outcome::Page { .. } if !is_kept && self.language != self.page.language => {
+                Ok(Redirect::temporary(&self.page.address_in(self.language, None)).into_response())
+            }
             Outcome::Page { fields, state, .. } if !is_kept => {
                 let mut response = fields.show(context, state).await?;
                 if stage == Stage::Shown {

@@ -5,7 +5,7 @@
 //! - Each POST ends in a redirect, so Back and reload work. A page that must show the input again, with
 //!   errors or as the next step, is kept for an hour under a ticket in its address.
 //! - Each rendered form carries a random key. Sending the same key and answers twice, as a double click
-//!   does, acts once and gives the same result both times.
+//!   does, acts once and gives the same result both times. A later repeat is refused once, and says why.
 //! - The language switch sends the form, so it keeps every answer.
 
 mod handlers;
@@ -39,12 +39,9 @@ pub trait Form: Default + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Its buttons. The default is what Enter does.
     type Action: Default + DeserializeOwned + Send + 'static;
 
+    /// The fields that a link's query may fill in.
+    const LINKED: &[&str] = &[];
     const TAKES_FILE: bool = false;
-
-    /// Those of the fields in a link's query that may fill in the form.
-    fn linked(self) -> Self {
-        Self::default()
-    }
 
     fn attach(&mut self, _file: Upload) {}
 
@@ -84,6 +81,8 @@ pub fn route<F: Form>() -> MethodRouter<Web> {
 pub enum Next {
     /// The same form, with its fields as they are now.
     Stay,
+    /// The same, after an action that took effect.
+    Done,
     /// The empty form, with a secret that is shown nowhere else.
     Reveal(String),
     Go(Destination),

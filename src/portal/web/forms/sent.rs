@@ -51,10 +51,7 @@ impl<F: Form> Sent<F> {
             let found = pairs.iter().find(|(name, _)| name == wanted);
             found.map(|(_, value)| value.as_str())
         };
-        // An empty field is one that was not filled in, whatever its type.
-        let encoded = form_urlencoded::Serializer::new(String::new())
-            .extend_pairs(pairs.iter().filter(|(_, value)| !value.is_empty()))
-            .finish();
+        let encoded = encode(&pairs);
         let mut fields: F = fields_in(&encoded)?;
         digest.update(encoded);
         if let Some(file) = file {
@@ -66,14 +63,31 @@ impl<F: Form> Sent<F> {
             action: value_of("action").map_or_else(|| Ok(Default::default()), action_in)?,
             language: value_of("switch_language").and_then(Language::find),
             ticket: match value_of("key") {
-                Some(_) => Secret::from_bytes(&digest.finalize()[..20]),
+                Some(_) => Secret::from_bytes(&digest.finalize()[..Secret::BYTES]),
                 None => Secret::generate(),
             },
         })
     }
 }
 
-pub(super) fn fields_in<F: Form>(encoded: &str) -> Result<F, StatusCode> {
+/// The form as a link fills it in.
+pub(super) fn linked<F: Form>(query: &str) -> F {
+    let mut pairs: Pairs = form_urlencoded::parse(query.as_bytes())
+        .into_owned()
+        .collect();
+    pairs.retain(|(name, _)| F::LINKED.contains(&name.as_str()));
+    fields_in(&encode(&pairs)).unwrap_or_default()
+}
+
+/// An empty field is one that was not filled in, whatever its type.
+fn encode(pairs: &Pairs) -> String {
+    let filled = pairs.iter().filter(|(_, value)| !value.is_empty());
+    form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(filled)
+        .finish()
+}
+
+fn fields_in<F: Form>(encoded: &str) -> Result<F, StatusCode> {
     serde_html_form::from_str(encoded).map_err(|_| StatusCode::BAD_REQUEST)
 }
 

@@ -12,8 +12,11 @@ use sha2::{Digest, Sha256};
 
 use crate::portal::platform::{
     Portal, Result, Secret,
-    db::{sql, stored_as_text},
+    db::{Time, sql, stored_as_text},
 };
+
+/// After this, the same form sent again is no double click. The action may have been undone meanwhile.
+const DOUBLE_CLICK: Duration = Duration::from_secs(20);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
@@ -21,6 +24,8 @@ pub(super) enum Stage {
     Running,
     /// The action took effect, and a second click gets its outcome.
     Done,
+    /// It took effect too long ago for a double click. This is how `Done` reads then, and is never stored.
+    Past,
     /// Only a page is kept, and a second click acts anew.
     Shown,
 }
@@ -30,7 +35,7 @@ stored_as_text!(Stage);
 impl Stage {
     fn lifetime(self) -> Duration {
         Duration::from_secs(match self {
-            Self::Running | Self::Done => 600,
+            Self::Running | Self::Done | Self::Past => 600,
             Self::Shown => 3600,
         })
     }
@@ -55,12 +60,20 @@ impl Submission {
         &self,
         portal: &Portal,
     ) -> Result<Option<(Stage, Option<T>)>> {
-        let found =
-            sql("SELECT stage, sealed FROM submissions WHERE ticket_hash = $1 AND expires_at > $2")
-                .bind(self.ticket.hash())
-                .bind(portal.clock.now());
-        let found = found.optional::<(Stage, Vec<u8>)>(&portal.db).await?;
-        Ok(found.map(|(stage, sealed)| (stage, self.unseal(sealed))))
+        let now = portal.clock.now();
+        let found = sql(
+            "SELECT stage, expires_at, sealed FROM submissions WHERE ticket_hash = $1 AND expires_at > $2",
+        );
+        let found = found.bind(self.ticket.hash()).bind(now);
+        let found = found.optional::<(Stage, Time, Vec<u8>)>(&portal.db).await?;
+        Ok(found.map(|(stage, expires_at, sealed)| {
+            let is_past =
+                stage == Stage::Done && now > expires_at.0 - stage.lifetime() + DOUBLE_CLICK;
+            (
+                if is_past { Stage::Past } else { stage },
+                self.unseal(sealed),
+            )
+        }))
     }
 
     fn unseal<T: DeserializeOwned>(&self, mut sealed: Vec<u8>) -> Option<T> {

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::steps::Step;
 use crate::{
     exclusions::{Scope, Target},
-    names::{Host, parse_url, trim_pasted},
+    names::Host,
     portal::{
         claims::{
-            claimable,
+            claimable, names_page,
             wish::{Kind, WishInput},
         },
         platform::input,
@@ -31,8 +31,7 @@ pub struct RequestForm {
     pub(super) kind: Option<Kind>,
     pub(super) until: String,
     pub(super) delay: String,
-    /// `Domain` stands for all that the proof covers.
-    pub(super) scope: Option<Scope>,
+    pub(super) scope: Option<Pages>,
     pub(super) targets: String,
     #[serde(rename = "bot")]
     pub(super) bots: Vec<String>,
@@ -51,6 +50,21 @@ pub enum Extent {
     Page,
     Folder,
     Site,
+}
+
+/// The answers to "For which pages?".
+#[derive(
+    Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Pages {
+    /// All on the one host that a file has proved.
+    Proved,
+    Domain,
+    Host,
+    Prefix,
+    Url,
 }
 
 /// What is meant by a name that starts with `www`.
@@ -75,11 +89,7 @@ pub enum Waiting {
 impl RequestForm {
     /// Whether the first field holds more than a site's name.
     pub(super) fn names_page(&self) -> bool {
-        let fragment = trim_pasted(&self.domain)
-            .split_once('#')
-            .map(|(_, fragment)| fragment);
-        fragment.is_some_and(|fragment| !fragment.is_empty())
-            || parse_url(&self.domain).is_ok_and(|url| url.path() != "/" || url.query().is_some())
+        names_page(&self.domain)
     }
 
     /// The scope of the page in the first field, if the owner means that page.
@@ -104,6 +114,14 @@ impl RequestForm {
         (self.without_www().filter(|_| is_whole)).or_else(|| claimable(&self.domain).ok())
     }
 
+    /// Whether any answer speaks against a full removal. Such an answer must never be passed over.
+    pub(super) fn asks_for_less(&self) -> bool {
+        self.kind.is_some_and(|kind| kind != Kind::Remove)
+            || self.scope.is_some_and(|pages| pages != Pages::Domain)
+            || !self.targets.is_empty()
+            || !self.bots.is_empty()
+    }
+
     pub(super) fn kind(&self) -> Kind {
         self.kind.filter(|_| self.is_detailed).unwrap_or_default()
     }
@@ -111,8 +129,12 @@ impl RequestForm {
     /// The scope of the typed targets, if the owner chose less than everything.
     pub(super) fn targets_scope(&self) -> Option<Scope> {
         let is_asked = self.is_detailed && self.page_scope().is_none();
-        self.scope
-            .filter(|scope| is_asked && *scope != Scope::Domain)
+        match self.scope.filter(|_| is_asked)? {
+            Pages::Proved | Pages::Domain => None,
+            Pages::Host => Some(Scope::Host),
+            Pages::Prefix => Some(Scope::Prefix),
+            Pages::Url => Some(Scope::Url),
+        }
     }
 
     pub(super) fn has_bot(&self, name: &str) -> bool {

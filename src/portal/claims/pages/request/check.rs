@@ -5,10 +5,10 @@ use askama::Template;
 use super::{Action, RequestForm, Step, answers::Waiting, situation::Situation};
 use crate::portal::{
     claims::{
-        Method, Wish,
+        Claim, Wish,
         in_force::InForce,
         outcome::Fate,
-        store::{self, RequestState},
+        store::{self, Request, RequestState},
         wish::{Examples, Kind},
     },
     platform::Result,
@@ -59,12 +59,7 @@ impl<'a> CheckPage<'a> {
             replace: true,
             ..wish.clone()
         };
-        let proof = if wish.is_within(&claim.reach()) {
-            claim.method
-        } else {
-            Method::Dns
-        };
-        for (applying, fate) in now.fates(&confirmed, proof) {
+        for (applying, fate) in now.fates(&confirmed, claim.proof_for(wish)) {
             match fate {
                 Fate::Untouched => {}
                 Fate::Ends => check.ending.push(applying.text(page.language)),
@@ -79,6 +74,26 @@ impl<'a> CheckPage<'a> {
         let mut open = requests.iter().filter(|request| stays_open(request.state));
         check.ends_removal |= open.any(|request| wish.would_end_removal_in(&request.wish.0));
         Ok(check)
+    }
+
+    fn is_own(&self, other: &Claim) -> bool {
+        (self.situation.claim.as_ref()).is_some_and(|(claim, _)| claim.id == other.id)
+    }
+
+    fn cancels(&self, claim: &Claim, request: &Request) -> bool {
+        self.fields.waiting == Some(Waiting::Replace)
+            || self.is_own(claim) && self.wish.supersedes(&request.wish.0)
+    }
+
+    /// An empty field keeps the address that the claim has.
+    fn email(&self) -> Option<String> {
+        let known = self
+            .situation
+            .claim
+            .as_ref()
+            .and_then(|(claim, _)| claim.email.as_ref());
+        let typed = Some(&self.fields.email).filter(|typed| !typed.trim().is_empty());
+        typed.or(known).map(|email| self.page.readable(email))
     }
 
     /// The step that asks where the request applies.

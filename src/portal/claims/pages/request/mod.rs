@@ -12,23 +12,20 @@ use serde::{Deserialize, Serialize};
 
 pub use self::answers::RequestForm;
 use self::{
-    answers::{Extent, Waiting, Www},
+    answers::{Extent, Pages, Waiting, Www},
     check::CheckPage,
     situation::Situation,
     steps::Step,
 };
 use super::{private_path, remembered::Remembered};
-use crate::{
-    exclusions::Scope,
-    portal::{
-        claims::{
-            self, Applicant, Application, Claim, Method,
-            requests::{self, Asking},
-            wish::Kind,
-        },
-        platform::{Error, Result, Secret, input, limits::Visitor},
-        web::{Form, FormState, Frame, Next, Text},
+use crate::portal::{
+    claims::{
+        self, Applicant, Application, Claim, Method,
+        requests::{self, Asking},
+        wish::Kind,
     },
+    platform::{Error, Result, Secret, input, limits::Visitor},
+    web::{Form, FormState, Frame, Next, Text},
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -67,8 +64,8 @@ struct QuestionPage<'a> {
 impl QuestionPage<'_> {
     fn question(&self) -> Text {
         let text = match (self.fields.step, self.fields.scope) {
-            (Step::Targets, Some(Scope::Host)) => self.page.t("question-hosts"),
-            (Step::Targets, Some(Scope::Url)) => self.page.t("question-addresses"),
+            (Step::Targets, Some(Pages::Host)) => self.page.t("question-hosts"),
+            (Step::Targets, Some(Pages::Url)) => self.page.t("question-addresses"),
             (step, _) => self.page.variant("question", &step),
         };
         text.with("domain", self.site())
@@ -81,13 +78,27 @@ impl QuestionPage<'_> {
             .unwrap_or_default()
     }
 
-    /// A proof that covers one host offers no choice of hosts.
-    fn scopes(&self) -> Vec<Scope> {
-        let reach = self.situation.reach.as_ref();
-        let has_hosts = reach.is_some_and(|reach| reach.scope == Scope::Domain);
-        let mut scopes = vec![Scope::Domain, Scope::Host, Scope::Prefix, Scope::Url];
-        scopes.retain(|scope| has_hosts || *scope != Scope::Host);
-        scopes
+    fn scopes(&self) -> Vec<(Pages, Text)> {
+        let choice = |pages| (pages, self.page.variant("choice", &pages));
+        let claim = self
+            .situation
+            .claim
+            .as_ref()
+            .filter(|_| self.situation.is_private);
+        match claim.and_then(|(claim, _)| Some((situation::file_host(claim)?, &claim.domain))) {
+            None => [Pages::Domain, Pages::Host, Pages::Prefix, Pages::Url]
+                .map(choice)
+                .into(),
+            Some((host, domain)) => vec![
+                (Pages::Proved, choice(Pages::Proved).1.with("host", host)),
+                choice(Pages::Prefix),
+                choice(Pages::Url),
+                (
+                    Pages::Domain,
+                    self.page.t("choice-beyond-file").with("domain", domain),
+                ),
+            ],
+        }
     }
 
     fn typed_page(&self) -> String {
@@ -112,12 +123,7 @@ impl Form for RequestForm {
     type Context = Context;
     type Action = Action;
 
-    fn linked(self) -> Self {
-        Self {
-            domain: self.domain,
-            ..Self::default()
-        }
-    }
+    const LINKED: &[&str] = &["domain"];
 
     fn is_repeatable(action: &Action) -> bool {
         !matches!(action, Action::Continue)
@@ -189,6 +195,7 @@ impl Form for RequestForm {
 
 impl RequestForm {
     async fn situation(&mut self, (page, _, remembered, secret): &Context) -> Result<Situation> {
+        self.is_detailed |= self.asks_for_less();
         if secret.is_some() {
             // A private page asks for neither, and offers every kind of request.
             (self.domain, self.email, self.is_detailed) = (String::new(), String::new(), true);

@@ -1,8 +1,9 @@
 //! What a new request meets: the claim that it would join, and the requests that wait already.
 
-use super::RequestForm;
+use super::{RequestForm, answers::Pages};
 use crate::{
-    exclusions::Target,
+    exclusions::{Scope, Target},
+    names::Host,
     portal::{
         claims::{
             self, Claim, Wish,
@@ -24,6 +25,14 @@ pub struct Situation {
     pub wish: Option<Wish>,
     /// Other requests that wait for a proof: on this claim, and on this browser's claims above and below it.
     pub waiting: Vec<(Claim, Request)>,
+    /// Whether the same request waits on this claim already.
+    pub is_repeat: bool,
+}
+
+/// The host to which a claim's requests are bound unless it turns to DNS. A mere look at the file method binds nothing.
+pub fn file_host(claim: &Claim) -> Option<Host> {
+    let reach = claim.widest_reach();
+    (claim.proved_at.is_some() && reach.scope == Scope::Host).then_some(reach.host)
 }
 
 impl Situation {
@@ -36,10 +45,9 @@ impl Situation {
         let (reach, related) = match (secret, form.domain()) {
             (Some(secret), _) => {
                 let (claim, _) = claims::open(portal, secret).await?;
-                // A look at the file method narrows nothing.
-                let reach = match claim.proved_at {
-                    Some(_) => claim.widest_reach(),
-                    None => claim.site(),
+                let reach = match file_host(&claim) {
+                    Some(host) if form.scope != Some(Pages::Domain) => Target::host(host),
+                    _ => Target::domain(claim.domain.clone()),
                 };
                 (reach, vec![(claim, secret.clone())])
             }
@@ -55,17 +63,20 @@ impl Situation {
             |(claim, _): &&(Claim, Secret)| secret.is_some() || claim.domain == reach.host;
         let claim = related.iter().find(is_same).cloned();
         let (wish, mut waiting) = (form.input(&reach).parse(portal, &reach).ok(), Vec::new());
+        let repeats = |request: &Request| {
+            wish.as_ref()
+                .is_some_and(|wish| wish.repeats(&request.wish.0))
+        };
+        let mut is_repeat = false;
         for (other, _) in &related {
             let is_own = claim
                 .as_ref()
                 .is_some_and(|(claim, _)| claim.id == other.id);
             for request in store::requests(&portal.db, other.id).await? {
-                let is_repeat = is_own
-                    && wish
-                        .as_ref()
-                        .is_some_and(|wish| wish.repeats(&request.wish.0));
-                if request.state == RequestState::Pending && !is_repeat {
-                    waiting.push((other.clone(), request));
+                match request.state {
+                    RequestState::Pending if is_own && repeats(&request) => is_repeat = true,
+                    RequestState::Pending => waiting.push((other.clone(), request)),
+                    _ => {}
                 }
             }
         }
@@ -75,6 +86,7 @@ impl Situation {
             claim,
             wish,
             waiting,
+            is_repeat,
         })
     }
 

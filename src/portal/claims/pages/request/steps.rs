@@ -81,11 +81,11 @@ impl RequestForm {
             Step::Targets => self.targets_scope().is_some(),
             Step::Bots => self.is_detailed && portal.profile().bots.len() > 1,
             Step::Waiting => !situation.waiting.is_empty(),
-            // With a proof in place, a request takes effect at once.
+            // An earlier claim's code may be published already, and then a request takes effect at once.
             Step::Check => {
                 self.is_detailed
                     || is_page
-                    || situation.is_proved()
+                    || situation.claim.is_some() && !situation.is_repeat
                     || !situation.waiting.is_empty()
             }
         };
