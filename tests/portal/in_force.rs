@@ -236,3 +236,16 @@ async fn a_request_with_a_literal_star_gets_no_green_headline() {
         "Where example.org stands now"
     );
 }
+
+#[tokio::test]
+async fn without_sight_of_all_entries_a_slow_down_is_not_called_in_force() {
+    let app = App::start().await;
+    let claim = app.proved("example.org").await;
+    app.request(&claim, json!({"kind": "slow", "delay": 5}))
+        .await;
+    app.change(&["exclusions", "add", "example.org/hidden", "--delay", "60"])
+        .await;
+    app.advance(366 * 86_400).await;
+    let page = app.visitor().get(&claim.url).await;
+    assert!(!page.body.contains("in force") && !page.body.contains("/hidden"));
+}

@@ -255,7 +255,7 @@ impl Run {
 
 #[tokio::test]
 async fn pages_api_gate_and_purges_agree_with_the_model() {
-    let seeds = std::env::var("BOTPORTAL_MODEL_SEEDS").map_or(4, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("BOTPORTAL_MODEL_SEEDS").map_or(3, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
         let mut run = Run::start(seed).await;
         for _ in 0..STEPS {

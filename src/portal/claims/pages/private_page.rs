@@ -142,6 +142,8 @@ impl<'a> PrivatePage<'a> {
                 },
                 is_fulfilled && kind == Some(Kind::Remove),
             ),
+            // An entry that the page does not show could override anything but a removal.
+            _ if now.gap.is_some() && kind != Some(Kind::Remove) => ("claim-title", false),
             _ if is_fulfilled && kind != Some(Kind::Lift) => ("claim-request-done-title", true),
             _ if now.entries.is_empty() && now.gap.is_none() => {
                 ("claim-nothing-title", is_fulfilled)
