@@ -165,6 +165,12 @@ self.get(&format!("`{path}`"), path, "");
             &format!("/bot/en/claim/{}", text("/secret")),
             "",
         );
+        self.call(
+            "Claims API, lift 100 paths",
+            &format!("{route}/requests"),
+            &secret,
+            json!({"kind": "lift"}),
+        );
     }
 
     pub fn crawler(&mut self) {

@@ -5,6 +5,7 @@ use axum::{
     extract::{FromRequest, Multipart, RawForm, Request},
     http::{StatusCode, header},
 };
+use memchr::memchr_iter;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -32,36 +33,45 @@ pub(super) struct Sent<F: Form> {
     pub ticket: Secret,
 }
 
-type Pairs = Vec<(String, String)>;
-
 impl<F: Form> Sent<F> {
     pub async fn read(request: Request) -> Result<Self, StatusCode> {
         let mut digest = Sha256::new_with_prefix(request.uri().path());
         let content_type = request.headers().get(header::CONTENT_TYPE);
         let is_multipart = content_type.is_some_and(|kind| kind.as_bytes().starts_with(b"multi"));
-        let (pairs, file) = match F::TAKES_FILE && is_multipart {
-            true => read_multipart(request).await?,
-            false => (read_pairs(request).await?, None),
+        let (body, file) = if F::TAKES_FILE && is_multipart {
+            read_multipart(request).await?
+        } else {
+            let body = RawForm::from_request(request, &()).await;
+            (body.map_err(|rejection| rejection.status())?.0, None)
         };
-        let bytes: usize = pairs.iter().map(|(_, value)| value.len()).sum();
-        if pairs.len() > MAX_FIELDS || bytes > MAX_TEXT_BYTES {
+        let separators = memchr_iter(b'&', &body).take(MAX_FIELDS).count();
+        let text_bytes = body
+            .len()
+            .saturating_sub(2 * memchr_iter(b'%', &body).count());
+        if separators == MAX_FIELDS || text_bytes > MAX_TEXT_BYTES {
             return Err(StatusCode::PAYLOAD_TOO_LARGE);
         }
-        let value_of = |wanted: &str| {
-            let found = pairs.iter().find(|(name, _)| name == wanted);
-            found.map(|(_, value)| value.as_str())
+        // Browsers send every line break of a text area as CRLF.
+        let body = String::from_utf8_lossy(&body).replace("%0D%0A", "%0A");
+        let encoded = filled_in(&body, |_| true);
+        let value_of = |name: &str| {
+            let pair = filled_in(&encoded, |other| other == name);
+            form_urlencoded::parse(pair.as_bytes())
+                .next()
+                .map(|(_, value)| value.into_owned())
         };
-        let encoded = encode(&pairs);
-        let mut fields: F = fields_in(&encoded)?;
-        digest.update(encoded);
+        let mut fields: F =
+            serde_html_form::from_str(&encoded).map_err(|_| StatusCode::BAD_REQUEST)?;
+        digest.update(&encoded);
         if let Some(file) = file {
             digest.update(&file.content);
             fields.attach(file);
         }
         Ok(Self {
             fields,
-            action: value_of("action").map_or_else(|| Ok(Default::default()), action_in)?,
-            language: value_of("switch_language").and_then(Language::find),
+            action: value_of("action")
+                .map_or_else(|| Ok(Default::default()), |value| action_in(&value))?,
+            language: value_of("switch_language").and_then(|code| Language::find(&code)),
             ticket: match value_of("key") {
                 Some(_) => Secret::from_bytes(&digest.finalize()[..Secret::BYTES]),
                 None => Secret::generate(),
@@ -72,36 +82,21 @@ impl<F: Form> Sent<F> {
 
 /// The form as a link fills it in.
 pub(super) fn linked<F: Form>(query: &str) -> F {
-    let mut pairs: Pairs = form_urlencoded::parse(query.as_bytes())
-        .into_owned()
-        .collect();
-    pairs.retain(|(name, _)| F::LINKED.contains(&name.as_str()));
-    fields_in(&encode(&pairs)).unwrap_or_default()
+    serde_html_form::from_str(&filled_in(query, |name| F::LINKED.contains(&name)))
+        .unwrap_or_default()
 }
 
-/// An empty field is one that was not filled in, whatever its type.
-fn encode(pairs: &Pairs) -> String {
-    let filled = pairs.iter().filter(|(_, value)| !value.is_empty());
-    form_urlencoded::Serializer::new(String::new())
-        .extend_pairs(filled)
-        .finish()
+/// The wanted fields, still encoded. An empty one is left out, so that it counts as unset whatever its type.
+fn filled_in(encoded: &str, is_wanted: impl Fn(&str) -> bool) -> String {
+    let is_kept = |pair: &&str| {
+        pair.split_once('=')
+            .is_some_and(|(name, value)| is_wanted(name) && !value.is_empty())
+    };
+    Vec::from_iter(encoded.split('&').filter(is_kept)).join("&")
 }
 
-fn fields_in<F: Form>(encoded: &str) -> Result<F, StatusCode> {
-    serde_html_form::from_str(encoded).map_err(|_| StatusCode::BAD_REQUEST)
-}
-
-async fn read_pairs(request: Request) -> Result<Pairs, StatusCode> {
-    let body = RawForm::from_request(request, &()).await;
-    let RawForm(body) = body.map_err(|rejection| rejection.status())?;
-    // Browsers send every line break of a text area as CRLF.
-    let pairs = form_urlencoded::parse(&body)
-        .map(|(name, value)| (name.into_owned(), value.replace("\r\n", "\n")));
-    Ok(pairs.take(MAX_FIELDS + 1).collect())
-}
-
-/// A file past the limit arrives as none, so that the form can name its limit.
-async fn read_multipart(request: Request) -> Result<(Pairs, Option<Upload>), StatusCode> {
+/// The text fields as a plain form would send them. A file past the limit arrives as none, so that the form can name its limit.
+async fn read_multipart(request: Request) -> Result<(Bytes, Option<Upload>), StatusCode> {
     let parts = Multipart::from_request(request, &()).await;
     let (mut parts, mut pairs) = (parts.map_err(|rejection| rejection.status())?, Vec::new());
     let mut file = None;
@@ -114,7 +109,10 @@ async fn read_multipart(request: Request) -> Result<(Pairs, Option<Upload>), Sta
             None => pairs.extend(part.text().await.ok().map(|text| (field, text))),
         }
     }
-    Ok((pairs, file.filter(|file| !file.name.is_empty())))
+    let body = form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(pairs)
+        .finish();
+    Ok((body.into(), file.filter(|file| !file.name.is_empty())))
 }
 
 /// An action as a button's value: `send`, or `{"undo":7}` if it has an argument.
