@@ -1,8 +1,18 @@
-use botportal::portal::platform::{db::sql, settings::Database};
+use botportal::portal::{
+    app::tidy,
+    platform::{
+        db::sql,
+        jobs::{self, Job, Lane},
+        settings::Database,
+    },
+};
 use serde_json::Value;
 use tokio::net::UdpSocket;
+use tokio_util::sync::CancellationToken;
 
-use crate::harness::{App, ImapServer, STAFF_EMAIL, STAFF_PASSWORD, Visitor, free_port};
+use crate::harness::{
+    App, ImapServer, STAFF_EMAIL, STAFF_PASSWORD, Visitor, eventually, free_port,
+};
 
 #[tokio::test]
 async fn a_backup_restores_all_that_was_there_and_overwrites_nothing() {
@@ -192,4 +202,38 @@ async fn a_full_disk_refuses_the_write_and_loses_nothing() {
         .post("/bot/en/contact", &typed)
         .await
         .assert_says("We have your message");
+}
+
+#[tokio::test]
+async fn a_job_that_panics_counts_as_failing() {
+    let app = App::start().await;
+    let (portal, stop) = (app.server().portal.clone(), CancellationToken::new());
+    // With no mailbox in the settings, nothing else works this lane.
+    let mut tx = portal.db.begin().await.unwrap();
+    jobs::queue(&mut tx, &Job::PollMailbox, app.clock.now())
+        .await
+        .unwrap();
+    tx.commit().await.unwrap();
+    tokio::spawn(jobs::work(
+        portal,
+        Lane::Mailbox,
+        |_, _| async { panic!("a bug") },
+        stop,
+    ));
+    eventually("the failure", async || {
+        jobs::failing(app.portal()).await.unwrap() == 1
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn tidying_goes_on_after_a_step_that_fails() {
+    let app = App::start().await;
+    app.staff().await;
+    app.advance(15 * 86_400).await;
+    let damage = sql("ALTER TABLE conversations RENAME TO unreadable");
+    app.portal().db.write(damage).await.unwrap();
+    let error = tidy(app.portal()).await.unwrap_err();
+    assert!(error.to_string().contains("conversations"), "{error}");
+    assert_eq!(app.count("sessions").await, 0);
 }

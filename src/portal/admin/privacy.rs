@@ -57,9 +57,11 @@ impl PersonalData {
 pub async fn apply_retention(portal: &Portal) -> Result<()> {
     let before = portal.clock.now()
         - Duration::from_secs(u64::from(portal.settings.retention.days) * 86_400);
-    inbox::privacy::delete_finished(portal, before).await?;
-    claims::forget_old_addresses(portal, before).await?;
-    outbox::forget_old(portal, before).await
+    Error::any_of([
+        inbox::privacy::delete_finished(portal, before).await,
+        claims::forget_old_addresses(portal, before).await,
+        outbox::forget_old(portal, before).await,
+    ])
 }
 
 #[derive(Template)]

@@ -13,7 +13,7 @@ use crate::portal::{
         incoming::{self, mailbox},
     },
     platform::{
-        Portal, Result, allowance,
+        Error, Portal, Result, allowance,
         jobs::{self, Job, Lane, Next},
         outbox,
     },
@@ -94,14 +94,18 @@ async fn keep_tidy(portal: Arc<Portal>) {
     }
 }
 
+/// A step that fails does not keep the others from running. Returns the errors of all.
 pub async fn tidy(portal: &Portal) -> Result<()> {
-    privacy::apply_retention(portal).await?;
     portal.limits.forget_idle();
-    sessions::forget_expired(portal).await?;
-    forms::forget_expired(portal).await?;
-    entries::workers::forget_stopped(portal).await?;
-    entries::imports::delete_leftovers(portal).await?;
-    allowance::forget_expired(portal).await?;
-    // For what retention and owners have erased.
-    Ok(portal.db.empty_log().await?)
+    let steps = [
+        privacy::apply_retention(portal).await,
+        sessions::forget_expired(portal).await,
+        forms::forget_expired(portal).await,
+        entries::workers::forget_stopped(portal).await,
+        entries::imports::delete_leftovers(portal).await,
+        allowance::forget_expired(portal).await,
+        // For what retention and owners have erased.
+        portal.db.empty_log().await.map_err(Into::into),
+    ];
+    Error::any_of(steps)
 }

@@ -30,6 +30,15 @@ impl Error {
         Self::Invalid(errors)
     }
 
+    /// One error for all the steps that failed, if any did.
+    pub fn any_of(steps: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+        let errors = steps.into_iter().filter_map(Result::err);
+        match Vec::from_iter(errors.map(|error| error.to_string())).join("; ") {
+            causes if causes.is_empty() => Ok(()),
+            causes => Err(Self::Internal(anyhow::Error::msg(causes))),
+        }
+    }
+
     /// What the user is told. An internal cause is for the log alone.
     pub fn messages(&self) -> Vec<Message> {
         let message = match self {

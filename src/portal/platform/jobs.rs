@@ -1,7 +1,8 @@
 //! The one queue. A job runs at least once, and never in two places at a time.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
+use futures_util::FutureExt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tokio::task::JoinSet;
@@ -208,6 +209,9 @@ async fn run<Run: Future<Output = Result<Next>>>(
         .duration_since(lease_end - LEASE)
         .unsigned_abs();
     let attempt = async { dispatch(portal.clone(), serde_json::from_str(&due.payload)?).await };
+    let attempt = AssertUnwindSafe(attempt).catch_unwind();
+    let attempt =
+        attempt.map(|ended| ended.unwrap_or_else(|_| Err(anyhow::anyhow!("it panicked").into())));
     let outcome = tokio::time::timeout(TIME_LIMIT.saturating_sub(waited), attempt).await;
     let reschedule = |at: Timestamp, failures: i64| {
         let query = sql("UPDATE jobs SET run_at = $3, failures = $4 WHERE id = $1 AND run_at = $2");
