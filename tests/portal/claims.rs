@@ -1,6 +1,7 @@
+use botportal::portal::platform::db::sql;
 use serde_json::json;
 
-use crate::harness::{App, eventually};
+use crate::harness::{App, eventually, quick_profile};
 
 #[tokio::test]
 async fn the_portal_finds_the_record_by_itself_after_a_restart() {
@@ -153,5 +154,26 @@ async fn one_address_cannot_be_flooded_and_the_visitor_is_told() {
     assert_eq!(
         app.api("POST claims", None, body("a@example.org")).await.0,
         201
+    );
+}
+
+#[tokio::test]
+async fn a_claim_keeps_its_records_name_when_the_bots_change() {
+    let mut app = App::start().await;
+    let (released, new) = (
+        app.claim("example.org").await,
+        app.claim("example.com").await,
+    );
+    let as_released = sql("UPDATE claims SET label = NULL WHERE domain = 'example.org'");
+    app.portal().db.write(as_released).await.unwrap();
+    app.restart_with("").await;
+    app.restart_with(&quick_profile("").replace("ExampleBot", "OtherBot"))
+        .await;
+    for claim in [released, new] {
+        app.prove(claim).await;
+    }
+    assert_eq!(
+        app.claim("example.net").await.name,
+        "_otherbot-challenge.example.net"
     );
 }

@@ -212,3 +212,20 @@ async fn after_a_file_proof_the_page_still_leads_to_the_whole_domain() {
     app.publish(&owner, &whole).await;
     assert_eq!(app.lines(), ["domain example.org * removed"]);
 }
+
+#[tokio::test]
+async fn looking_again_and_again_keeps_to_the_limit_for_one_site() {
+    let (app, site) = app_with_site().await;
+    let claim = app
+        .claim_with(json!({"domain": "example.org", "method": "file"}))
+        .await;
+    let (owner, route) = (app.visitor(), format!("POST claims/{}/verify", claim.id));
+    let looks = (0..100).map(|_| owner.api(&route, Some(&claim.secret), None));
+    let answers = futures_util::future::join_all(looks).await;
+    let refused = answers.iter().filter(|(status, _)| *status == 429).count();
+    assert!(refused > 0 && site.visits().len() < 100, "{refused}");
+    assert_eq!(
+        app.request(&claim, json!({"kind": "remove"})).await["state"],
+        "pending"
+    );
+}

@@ -18,7 +18,7 @@ pub use self::{background::tidy, listener::serve_until};
 use super::{
     auth::invitations,
     bots::addresses,
-    entries,
+    claims, entries,
     inbox::{incoming::mailbox, saved_replies},
     platform::{Portal, db::Db, settings::Settings},
 };
@@ -48,6 +48,7 @@ impl Server {
             .await
             .context("cannot load the exclusion list")?;
         addresses::adopt_profile(&portal).await?;
+        claims::keep_record_names(&portal).await?;
         saved_replies::seed(&portal).await?;
         mailbox::schedule(&portal).await?;
         let first_account_link = invitations::first_account_link(&portal).await?;

@@ -21,7 +21,6 @@ use super::platform::{
     i18n::Message,
     limits::{Activity, Visitor},
 };
-use crate::names::host_of;
 
 /// A visitor's check: limited, and told about the exclusion list too.
 async fn check(
@@ -58,15 +57,7 @@ async fn check(
             return Ok(());
         };
         portal.limits.spend(Activity::FetchForVisitor, visitor)?;
-        // By registered domain, or a wildcard record would give each request a site of its own.
-        let host = host_of(url);
-        let site = url
-            .domain()
-            .and_then(|_| psl::domain_str(host))
-            .unwrap_or(host);
-        portal
-            .limits
-            .spend(Activity::FetchFromSite, format!("{site} {:?}", url.port()))
+        portal.limits.spend_on_site(url)
     };
     let sources = fetch_all(&portal.http, &mut question, &spend).await?;
     let mut report = portal

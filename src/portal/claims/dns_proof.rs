@@ -117,7 +117,7 @@ async fn sight(dns: &Dns, name: &str, record: &ProofRecord) -> Sight {
 
 /// The zone in which a new claim's record belongs, so that its short name is right from the start.
 pub async fn find_zone(http: &Http, profile: &Profile, domain: &Host) -> Option<Host> {
-    let record = ProofRecord::new(profile, domain, "");
+    let record = ProofRecord::new(ProofRecord::label(profile), domain, "");
     if domain.as_str() == record.registered() {
         return None;
     }

@@ -8,13 +8,14 @@ use url::Url;
 use super::{Finding, Observation, ProofRecord};
 use crate::{
     crawler::{Failure, read_body},
-    portal::platform::Portal,
+    portal::platform::{Portal, Result},
 };
 
 const MAX_BYTES: usize = 4096;
 const TIME_LIMIT: Duration = Duration::from_secs(12);
 
-pub async fn look(portal: &Portal, record: &ProofRecord) -> Observation {
+/// Fails only if the site has had its share of requests.
+pub async fn look(portal: &Portal, record: &ProofRecord) -> Result<Observation> {
     let mut observation = Observation {
         finding: Finding::SiteUnreachable,
         server: None,
@@ -29,19 +30,20 @@ pub async fn look(portal: &Portal, record: &ProofRecord) -> Observation {
             break;
         };
         _ = url.set_port(portal.settings.network.proof_file_port);
+        portal.limits.spend_on_site(&url)?;
         match tokio::time::timeout(TIME_LIMIT, fetch(portal, &url, record)).await {
             Ok(Ok(finding)) => {
-                return Observation {
+                return Ok(Observation {
                     finding,
                     server: Some(url.into()),
                     zone: None,
-                };
+                });
             }
             Ok(Err(Failure::NoSuchHost)) => observation.finding = Finding::NoSuchDomain,
             _ => {}
         }
     }
-    observation
+    Ok(observation)
 }
 
 /// No redirect is followed: it could lead to a place where anyone can publish.

@@ -53,10 +53,12 @@ pub async fn keep_looking(portal: &Portal, id: i64, round: i64) -> Result<Next> 
         Method::File => next + next.duration_since(now) * 5,
         Method::Dns => next,
     };
-    Ok(match look(portal, &claim).await?.is_waiting() {
-        true => Next::Again(next.min(claim.looking_until())),
-        false => Next::Done,
-    })
+    Ok(
+        match look_if_allowed(portal, claim.clone()).await?.is_waiting() {
+            true => Next::Again(next.min(claim.looking_until())),
+            false => Next::Done,
+        },
+    )
 }
 
 /// Often at first, then less.
@@ -99,20 +101,28 @@ async fn wind_up(portal: &Portal, seen: &Claim) -> Result<Next> {
 /// What was seen, and by which method.
 ///
 /// The DNS record counts beside a file too, since its instructions may be on their way to whoever runs the zone.
-async fn observe(portal: &Portal, claim: &Claim) -> (Observation, Method) {
+async fn observe(portal: &Portal, claim: &Claim) -> Result<(Observation, Method)> {
     let record = claim.record(portal);
     let in_dns = dns_proof::look(&portal.http, &record);
     if claim.method == Method::Dns {
-        return (in_dns.await, Method::Dns);
+        return Ok((in_dns.await, Method::Dns));
     }
     match tokio::join!(in_dns, file_proof::look(portal, &record)) {
-        (in_dns, _) if in_dns.finding == Finding::Found => (in_dns, Method::Dns),
-        (_, in_file) => (in_file, Method::File),
+        (in_dns, _) if in_dns.finding == Finding::Found => Ok((in_dns, Method::Dns)),
+        (_, in_file) => Ok((in_file?, Method::File)),
     }
 }
 
-pub(super) async fn look(portal: &Portal, claim: &Claim) -> Result<Claim> {
-    let ((observation, method), actor) = (observe(portal, claim).await, claim.actor());
+/// Leaves the look to the job if the site has had its share of requests.
+pub(super) async fn look_if_allowed(portal: &Portal, claim: Claim) -> Result<Claim> {
+    match look(portal, &claim).await {
+        Err(Error::TooMany { .. }) => Ok(claim),
+        looked => looked,
+    }
+}
+
+async fn look(portal: &Portal, claim: &Claim) -> Result<Claim> {
+    let ((observation, method), actor) = (observe(portal, claim).await?, claim.actor());
     let is_found = observation.finding == Finding::Found;
     let others = match is_found && method == Method::Dns {
         true => other_claims::find_records(portal, claim).await?,

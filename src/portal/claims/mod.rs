@@ -111,6 +111,7 @@ async fn create(
     let mut tx = portal.db.begin().await?;
     let new = NewClaim {
         domain: &domain,
+        label: &ProofRecord::label(portal.profile()),
         zone: zone.as_ref(),
         method: application.method,
         language: application.language,
@@ -135,6 +136,11 @@ async fn open(portal: &Portal, secret: &Secret) -> Result<(Claim, Link)> {
     store::by_secret(&portal.db, secret)
         .await?
         .ok_or(Error::NotFound)
+}
+
+/// Fixes the record names of claims that have none stored, so that a later change to the profile leaves them alone.
+pub async fn keep_record_names(portal: &Portal) -> Result<()> {
+    store::fill_in_labels(&portal.db, &ProofRecord::label(portal.profile())).await
 }
 
 /// Deletes the claim with its links, requests and mail. Its entries stay on the list.

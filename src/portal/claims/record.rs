@@ -14,14 +14,18 @@ pub struct ProofRecord {
 }
 
 impl ProofRecord {
-    pub fn new(profile: &Profile, domain: &Host, code: &str) -> Self {
-        // Named for the bot, so that whoever reads the zone later can tell what it is for.
+    /// The first label of a new claim's record. It names the bot, so that whoever reads the zone later can tell what it is for.
+    pub fn label(profile: &Profile) -> String {
         let bot = profile.bots[0].name.to_ascii_lowercase().replace('_', "-");
+        format!("_{bot:.40}-challenge")
+    }
+
+    pub fn new(label: String, domain: &Host, code: &str) -> Self {
         Self {
             domain: domain.clone(),
             file_host: domain.clone(),
             zone: registered(domain).to_owned(),
-            label: format!("_{bot:.40}-challenge"),
+            label,
             code: code.to_owned(),
         }
     }
@@ -145,7 +149,11 @@ mod tests {
 
     fn record(domain: &str) -> ProofRecord {
         let profile = Settings::load(&[], []).unwrap().profile;
-        ProofRecord::new(&profile, &domain.parse().unwrap(), "abc234")
+        ProofRecord::new(
+            ProofRecord::label(&profile),
+            &domain.parse().unwrap(),
+            "abc234",
+        )
     }
 
     #[test]

@@ -88,7 +88,7 @@ pub(super) async fn ask(
     }
     let claim = await_proof(portal, &mut tx, claim.id).await?;
     tx.commit().await?;
-    looking::look(portal, &claim).await
+    looking::look_if_allowed(portal, claim).await
 }
 
 /// Returns false if the same request is the last that waits already.
@@ -156,7 +156,7 @@ pub(super) async fn prove_again(portal: &Portal, visitor: Visitor, claim: &Claim
     let mut tx = portal.db.begin().await?;
     let claim = await_proof(portal, &mut tx, claim.id).await?;
     tx.commit().await?;
-    looking::look(portal, &claim).await
+    looking::look_if_allowed(portal, claim).await
 }
 
 /// Ends a wait for the proof that no request depends on.

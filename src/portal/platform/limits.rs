@@ -35,7 +35,7 @@ impl Visitor {
 pub enum Activity {
     /// A visitor has a robots.txt fetched.
     FetchForVisitor,
-    /// A site is asked for its robots.txt, on behalf of any visitor.
+    /// A site is asked for its robots.txt or a proof file, on behalf of any visitor.
     FetchFromSite,
     Claim,
     LookForProof,
@@ -86,6 +86,14 @@ impl Limits {
         (checked.map_err(anyhow::Error::from)?).map_err(|refusal| Error::TooMany {
             retry_after: refusal.wait_time_from(limiter.clock().now()),
         })
+    }
+
+    /// For one request to a site. It counts by registered domain, or a wildcard record would give each request a site of its own.
+    pub fn spend_on_site(&self, url: &url::Url) -> Result<()> {
+        let host = crate::names::host_of(url);
+        let registered = url.domain().and_then(|_| psl::domain_str(host));
+        let site = format!("{} {:?}", registered.unwrap_or(host), url.port());
+        self.spend(Activity::FetchFromSite, site)
     }
 
     pub fn forget_idle(&self) {

@@ -70,6 +70,9 @@ pub struct Claim {
     pub method: Method,
     #[serde(skip)]
     proof_code: String,
+    /// Unset only for a claim of version 0.1.0, until the portal has started.
+    #[serde(skip)]
+    label: Option<String>,
     #[serde(skip)]
     pub code_issued_at: Time,
     #[serde(skip)]
@@ -169,7 +172,8 @@ impl Claim {
     }
 
     pub fn record(&self, portal: &Portal) -> ProofRecord {
-        let mut record = ProofRecord::new(portal.profile(), &self.domain, &self.proof_code);
+        let label = (self.label.clone()).unwrap_or_else(|| ProofRecord::label(portal.profile()));
+        let mut record = ProofRecord::new(label, &self.domain, &self.proof_code);
         record.file_host = self.reach().host;
         record.in_zone(self.zone.as_ref())
     }
@@ -190,6 +194,7 @@ impl Claim {
 
 pub struct NewClaim<'a> {
     pub domain: &'a Host,
+    pub label: &'a str,
     pub zone: Option<&'a Host>,
     pub method: Method,
     pub language: Language,
@@ -198,8 +203,8 @@ pub struct NewClaim<'a> {
 }
 
 pub async fn insert(tx: &mut Tx, new: NewClaim<'_>) -> Result<Claim> {
-    let insert = sql("INSERT INTO claims (reference, domain, method, proof_code, language, is_scripted, created_at, code_issued_at, zone)
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, $7, $8) RETURNING *")
+    let insert = sql("INSERT INTO claims (reference, domain, method, proof_code, language, is_scripted, created_at, code_issued_at, zone, label)
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $7, $8, $9) RETURNING *")
     .bind(random_code::<7>())
     .bind(new.domain)
     .bind(new.method)
@@ -207,8 +212,15 @@ pub async fn insert(tx: &mut Tx, new: NewClaim<'_>) -> Result<Claim> {
     .bind(new.language)
     .bind(i64::from(new.is_scripted))
     .bind(new.at)
-    .bind(new.zone);
+    .bind(new.zone)
+    .bind(new.label);
     Ok(insert.one(tx).await?)
+}
+
+pub async fn fill_in_labels(db: &Db, label: &str) -> Result<()> {
+    db.write(sql("UPDATE claims SET label = $1 WHERE label IS NULL").bind(label))
+        .await?;
+    Ok(())
 }
 
 pub async fn by_id(on: impl Into<On<'_>>, id: i64) -> Result<Option<Claim>> {
