@@ -56,6 +56,7 @@ action-import_undone = Import rückgängig gemacht
 action-purge_confirmed_by_hand = Löschung von Hand bestätigt
 action-claim_erased = Nachweis gelöscht
 action-code_retired = Code eines anderen Nachweises stillgelegt
+action-worker_released = Worker freigegeben
 action-request_approved = Auftrag freigegeben
 action-request_refused = Auftrag abgelehnt
 action-staff_changed = Konto geändert

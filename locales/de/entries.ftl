@@ -52,6 +52,11 @@ worker-behind = { $count } { $count ->
     } im Rückstand
 worker-expired = Stumm; Frist abgelaufen
 worker-stopped = Beendet
+worker-revoked = Token widerrufen
+worker-silent = Meldet sich nicht
+worker-release = Läuft nicht mehr: freigeben
+worker-release-hint = Löschungen warten auf ihn, bis seine Frist abläuft. Ist nur die Verbindung weg, crawlt er vielleicht noch.
+worker-not-gone = Dieser Worker hat sich wieder gemeldet oder darf ohnehin nicht mehr crawlen.
 column-name = Name
 column-seen = Zuletzt gemeldet
 column-lease = Darf crawlen bis

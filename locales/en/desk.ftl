@@ -56,6 +56,7 @@ action-import_undone = Import undone
 action-purge_confirmed_by_hand = Purge confirmed by hand
 action-claim_erased = Claim erased
 action-code_retired = Another claim's code retired
+action-worker_released = Worker released
 action-request_approved = Request approved
 action-request_refused = Request refused
 action-staff_changed = Account changed

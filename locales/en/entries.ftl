@@ -52,6 +52,11 @@ worker-behind = { $count } { $count ->
     } behind
 worker-expired = Silent; lease ran out
 worker-stopped = Stopped
+worker-revoked = Token revoked
+worker-silent = Silent
+worker-release = It no longer runs: release it
+worker-release-hint = Purges wait for it until its lease ends. If it is only cut off, it may still be crawling.
+worker-not-gone = This worker has reported again, or holds no lease any more.
 column-name = Name
 column-seen = Last heard
 column-lease = May crawl until

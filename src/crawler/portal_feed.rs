@@ -12,6 +12,7 @@ use crate::exclusions::{Changes, Cursor, Snapshot};
 
 /// Below the 60 seconds after which proxies commonly give up.
 const WAIT_SECONDS: u64 = 25;
+const RELEASE_TIME: Duration = Duration::from_secs(5);
 /// A URL of 8 KiB, every byte escaped, with room to spare.
 const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -21,14 +22,25 @@ pub(super) struct PortalFeed {
     pub worker: String,
 }
 
+#[derive(PartialEq, Eq)]
+pub(super) enum Release {
+    /// The portal may have recorded it, even if no answer came.
+    Sent,
+    NotSent,
+}
+
 impl PortalFeed {
-    pub async fn release(&self) -> Result<(), PortalError> {
-        let request = self
-            .portal
-            .request(Method::DELETE, &format!("workers/{}", self.worker));
-        send(request.timeout(Duration::from_secs(5)))
-            .await
-            .map(drop)
+    /// Asks first whether the portal is there. A proxy's 502 to the release itself would leave open whether it arrived.
+    pub async fn release(&self) -> Release {
+        let ask =
+            |method, route: &str| send(self.portal.request(method, route).timeout(RELEASE_TIME));
+        if ask(Method::GET, "profile").await.is_err() {
+            return Release::NotSent;
+        }
+        match ask(Method::DELETE, &format!("workers/{}", self.worker)).await {
+            Err(PortalError::Transport(error)) if error.is_connect() => Release::NotSent,
+            _ => Release::Sent,
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
     PortalClient, PortalError, SyncError,
     mirror::{State, Step},
     mirror_folder::MirrorFolder,
-    portal_feed::PortalFeed,
+    portal_feed::{PortalFeed, Release},
 };
 use crate::profile::Profile;
 
@@ -149,7 +149,12 @@ impl Follower {
 
     /// Says whether the mirror is current now. Saves before the next question confirms the change.
     async fn step(&self, may_wait: bool) -> Result<bool, SyncError<PortalError>> {
-        let changes = match self.mirror.step(&self.feed, may_wait).await? {
+        let step = self.mirror.step(&self.feed, may_wait).await;
+        // With a refused token, the mirror will hear of no further removal.
+        if matches!(&step, Err(SyncError::Feed(error)) if error.is_about_token()) {
+            self.end_lease().await;
+        }
+        let changes = match step? {
             Step::Applied(changes) => Some(changes),
             Step::Reloaded => None,
         };
@@ -191,20 +196,20 @@ impl Follower {
         self.retry = (self.retry * 2).min(LAST_RETRY);
     }
 
+    /// Closes the gate, and says whether a restart would find it closed too.
+    async fn end_lease(&self) -> bool {
+        self.mirror.write().lease_end = None;
+        let forget = |folder: &mut MirrorFolder| folder.save_lease(&State::default());
+        self.on_disk(forget).await.is_some() || self.folder.is_none()
+    }
+
     async fn release(&self) {
         let leased = self.mirror.state();
-        self.mirror.write().lease_end = None;
-        let is_forgotten = self
-            .on_disk(|folder| folder.save_lease(&State::default()))
-            .await
-            .is_some();
-        if self.folder.is_some() && !is_forgotten {
+        if !self.end_lease().await {
             return;
         }
         // A portal that never heard of the release still counts on the lease, so a restart may use it.
-        if let Err(PortalError::Transport(error)) = self.feed.release().await
-            && error.is_connect()
-        {
+        if self.feed.release().await == Release::NotSent {
             self.on_disk(move |folder| folder.save_lease(&leased)).await;
         }
     }

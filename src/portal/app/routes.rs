@@ -138,7 +138,7 @@ fn desk(web: &Web) -> Router {
             "/claims",
             forms::route::<claims::pages::desk::DecisionForm>(),
         )
-        .route("/workers", forms::route::<workers::PurgeForm>())
+        .route("/workers", forms::route::<workers::WorkersForm>())
         .route(
             "/addresses",
             forms::route::<bots::pages::desk::RentalForm>(),

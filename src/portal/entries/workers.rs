@@ -8,15 +8,21 @@ use tokio::sync::{mpsc, oneshot};
 use super::history;
 use crate::portal::platform::{
     Error, Portal, Result,
-    db::{Time, sql},
+    audit::{Action, Actor},
+    db::{Query, Time, sql},
+    i18n::Message,
 };
 
 const SETTLE_INTERVAL: Duration = Duration::from_millis(200);
+const SILENT_SECONDS: i64 = 120;
 const FORGET_AFTER: Duration = Duration::from_secs(7 * 86_400);
 
 #[derive(Debug, sqlx::FromRow)]
 pub struct Worker {
+    pub token_id: i64,
     pub token_name: String,
+    /// When its token was revoked.
+    pub revoked_at: Option<Time>,
     pub name: String,
     /// How many changes it has yet to confirm.
     pub behind: i64,
@@ -26,12 +32,21 @@ pub struct Worker {
 }
 
 impl Worker {
+    /// It holds a lease, and so holds up purges, but has gone silent or can no longer ask.
+    pub fn may_be_gone(&self, now: Timestamp) -> bool {
+        let is_silent = now.duration_since(self.seen_at.0).as_secs() > SILENT_SECONDS;
+        self.lease_end.0 > now && (is_silent || self.revoked_at.is_some())
+    }
+
     /// It lags or has gone silent. A healthy mirror asks at least every minute.
     pub fn needs_attention(&self, now: Timestamp) -> bool {
         let silence = now.duration_since(self.seen_at.0).as_secs();
         self.released_at.is_none()
             && silence < 86_400
-            && (silence > 120 || self.behind > 0 && silence > 30 || self.lease_end.0 <= now)
+            && (self.may_be_gone(now)
+                || silence > SILENT_SECONDS
+                || self.behind > 0 && silence > 30
+                || self.lease_end.0 <= now)
     }
 }
 
@@ -120,15 +135,33 @@ async fn record(portal: &Portal, reports: &[Report]) -> Result<()> {
     Ok(())
 }
 
+fn release_query(portal: &Portal, token: i64, name: &str) -> Query {
+    let release =
+        "UPDATE workers SET lease_end = $3, released_at = $3 WHERE token_id = $1 AND name = $2";
+    sql(release).bind(token).bind(name).bind(portal.clock.now())
+}
+
 pub async fn release(portal: &Portal, token: i64, name: &str) -> Result<()> {
-    let release = sql(
-        "UPDATE workers SET lease_end = $3, released_at = $3 WHERE token_id = $1 AND name = $2",
-    );
-    portal
-        .db
-        .write(release.bind(token).bind(name).bind(portal.clock.now()))
-        .await?;
+    portal.db.write(release_query(portal, token, name)).await?;
     Ok(())
+}
+
+/// Staff vouch that a worker no longer runs. One that still reports cannot be released.
+pub async fn release_by_hand(portal: &Portal, actor: &Actor, token: i64, name: &str) -> Result<()> {
+    let is_meant = |worker: &Worker| {
+        worker.token_id == token && worker.name == name && worker.may_be_gone(portal.clock.now())
+    };
+    let worker = list(portal).await?.into_iter().find(is_meant);
+    let worker = worker.ok_or_else(|| Error::invalid("", Message::new("worker-not-gone")))?;
+    let (mut tx, subject) = (
+        portal.db.begin().await?,
+        format!("{} {name}", worker.token_name),
+    );
+    release_query(portal, token, name).run(&mut tx).await?;
+    actor
+        .did(portal, &mut tx, Action::WorkerReleased, &subject, "")
+        .await?;
+    Ok(tx.commit().await?)
 }
 
 /// Notes how far all mirrors with a live lease have confirmed.
@@ -186,7 +219,7 @@ pub(super) async fn confirmed_by(portal: &Portal, time: Timestamp) -> Result<i64
 
 /// Those furthest behind first.
 pub async fn list(portal: &Portal) -> Result<Vec<Worker>> {
-    let workers = sql("SELECT api_tokens.name AS token_name, workers.name, seen_at, lease_end, released_at,
+    let workers = sql("SELECT token_id, api_tokens.name AS token_name, revoked_at, workers.name, seen_at, lease_end, released_at,
                          (SELECT sequence FROM list_head) - confirmed_sequence AS behind
                        FROM workers JOIN api_tokens ON api_tokens.id = token_id
                        ORDER BY lease_end > $1 DESC, behind DESC, token_name, workers.name LIMIT 1000");

@@ -36,6 +36,7 @@ pub enum Action {
     ImportApplied,
     ImportUndone,
     PurgeConfirmedByHand,
+    WorkerReleased,
     ClaimProved,
     ClaimErased,
     CodeRetired,

@@ -9,11 +9,13 @@ use tokio::{
     io::AsyncReadExt,
     net::{TcpListener, TcpStream},
 };
+use tokio_util::sync::CancellationToken;
 
 struct Routing {
     backends: Vec<SocketAddr>,
     most_bytes: u64,
     random: fastrand::Rng,
+    open: CancellationToken,
 }
 
 pub struct Proxy {
@@ -29,6 +31,7 @@ impl Proxy {
             backends: Vec::new(),
             most_bytes: u64::MAX,
             random: fastrand::Rng::with_seed(1),
+            open: CancellationToken::new(),
         };
         let routing = Arc::new(Mutex::new(routing));
         let shared = routing.clone();
@@ -38,9 +41,11 @@ impl Proxy {
                     backends,
                     most_bytes,
                     random,
+                    open,
                 } = &mut *shared.lock().unwrap();
                 if let Some(backend) = random.choice(backends.iter().copied()) {
-                    tokio::spawn(relay(client, backend, random.u64(..=*most_bytes)));
+                    let relay = relay(client, backend, random.u64(..=*most_bytes));
+                    tokio::spawn(open.clone().run_until_cancelled_owned(relay));
                 }
             }
         });
@@ -49,6 +54,10 @@ impl Proxy {
 
     pub fn lead_to(&self, backends: &[SocketAddr]) {
         self.routing.lock().unwrap().backends = backends.to_vec();
+    }
+
+    pub fn drop_connections(&self) {
+        std::mem::take(&mut self.routing.lock().unwrap().open).cancel();
     }
 
     /// Each new connection ends after a random number of bytes up to this.

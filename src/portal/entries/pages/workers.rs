@@ -23,16 +23,23 @@ struct WorkersPage<'a> {
     purges: Paged<(StoredEntry, Evidence)>,
 }
 
-/// Confirms a purge by hand.
+/// Its buttons say all.
 #[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct PurgeForm {
-    entry: i64,
+pub struct WorkersForm {}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    #[default]
+    None,
+    ConfirmPurge(i64),
+    /// With the worker's token and name.
+    Release(i64, String),
 }
 
-impl Form for PurgeForm {
+impl Form for WorkersForm {
     type Context = (Desk, Query<Paging>);
-    type Action = ();
+    type Action = Action;
 
     async fn show(self, (desk, paging): Self::Context, form: FormState) -> Result<Response> {
         let (portal, mut open) = (&desk.page.web, Vec::new());
@@ -50,8 +57,15 @@ impl Form for PurgeForm {
         })
     }
 
-    async fn act(&mut self, (desk, _): &Self::Context, (): ()) -> Result<Next> {
-        purges::confirm_by_hand(&desk.page.web, &desk.staff.actor(), self.entry).await?;
+    async fn act(&mut self, (desk, _): &Self::Context, action: Action) -> Result<Next> {
+        let (portal, actor) = (&desk.page.web, desk.staff.actor());
+        match action {
+            Action::None => {}
+            Action::ConfirmPurge(entry) => purges::confirm_by_hand(portal, &actor, entry).await?,
+            Action::Release(token, name) => {
+                workers::release_by_hand(portal, &actor, token, &name).await?
+            }
+        }
         Ok(Next::to(desk.page.path()))
     }
 }
