@@ -20,8 +20,8 @@ pub async fn fill(scene: &Scene, portal: &Portal) {
             .run(&["exclusions", "import", "list.txt", option]);
     }
     for statement in [
-"INSERT INTO purges (entry_id, indexer_id, confirmed_at) SELECT entries.id, api_tokens.id, added_at FROM entries, api_tokens
-    WHERE batch_id IS NOT NULL AND purge_after IS NOT NULL AND role = 'indexer'",
+"INSERT INTO purges (entry_id, indexer_id, confirmed_at) SELECT entries.id, stores.id, added_at FROM entries, stores
+    WHERE batch_id IS NOT NULL AND purge_after IS NOT NULL",
 "INSERT INTO claims (reference, domain, method, proof_code, code_issued_at, language, email, is_scripted, created_at, proved_at)
     SELECT 'old' || id, 'n' || id || '.example', 'dns', 'code', 0, 'en', sender, 0, created_at, created_at FROM conversations",
 "INSERT INTO claim_requests (claim_id, wish, state, created_at)

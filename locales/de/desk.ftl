@@ -47,6 +47,8 @@ action-entry_added = Eintrag hinzugefügt
 action-entry_lifted = Eintrag aufgehoben
 action-claim_proved = Domain nachgewiesen
 action-token_created = API-Token erstellt
+action-token_rotated = Token erneuert
+action-store_retired = Speicher stillgelegt
 action-token_revoked = API-Token widerrufen
 action-staff_invited = Passwort-Link erstellt
 action-password_set = Passwort festgelegt
@@ -115,6 +117,14 @@ token-new = Neues Token
 token-create = Token erstellen
 token-once = Kopiere das Token jetzt. Es steht nur hier, und nur zehn Minuten lang.
 token-revoke = Widerrufen
+token-rotate = Neuer Schlüssel
+token-rotate-hint = Nach „Neuer Schlüssel“ gilt der alte noch einen Tag.
+stores = Speicher
+stores-lead = Ein Speicher ist ein Index oder Cache, der Seiten enthält. Er heißt wie sein Indexer, und seine Löschaufträge bleiben offen, wenn ein Token widerrufen wird. Leg ihn erst still, wenn er keine Seiten mehr enthält: Das beendet seine Löschaufträge und sein Token endgültig.
+store-no-token = Kein Token, Löschungen warten
+store-retire = Stilllegen
+store-retire-confirm = Ja, { $name } enthält keine Seiten mehr
+store-unknown = Einen Speicher namens „{ $name }“ gibt es nicht.
 
 ## One's own account
 account = Dein Konto

@@ -69,6 +69,7 @@ purge-due-at = Fällig am { $time }
 purge-confirm = Ich habe sie gelöscht
 purge-by-hand = Von Hand bestätigt
 purge-unconfirmed = noch nicht bestätigt
+purge-store-retired = nicht bestätigt; außer Betrieb seit dem { $date }
 purge-not-due = Diese Löschung ist nicht fällig oder schon bestätigt.
 purge-has-indexer = Es gibt einen Indexer. Er muss die Löschung bestätigen.
 

@@ -47,6 +47,8 @@ action-entry_added = Entry added
 action-entry_lifted = Entry lifted
 action-claim_proved = Domain proved
 action-token_created = API token created
+action-token_rotated = Token rotated
+action-store_retired = Store retired
 action-token_revoked = API token revoked
 action-staff_invited = Password link created
 action-password_set = Password set
@@ -115,6 +117,14 @@ token-new = New token
 token-create = Create token
 token-once = Copy the token now. It is shown only here, for ten minutes.
 token-revoke = Revoke
+token-rotate = New secret
+token-rotate-hint = After “New secret”, the old one works for one more day.
+stores = Stores
+stores-lead = A store is an index or cache that holds pages. It has its indexer's name, and its purges stay open when a token is revoked. Retire it only once it holds no pages any more: that ends its purges and its token for good.
+store-no-token = No token, so its purges wait
+store-retire = Retire
+store-retire-confirm = Yes, { $name } holds no pages any more
+store-unknown = There is no store called “{ $name }”.
 
 ## One's own account
 account = Your account

@@ -69,6 +69,7 @@ purge-due-at = Due on { $time }
 purge-confirm = I have deleted it
 purge-by-hand = Confirmed by hand
 purge-unconfirmed = not confirmed yet
+purge-store-retired = not confirmed; out of use since { $date }
 purge-not-due = This purge is not due, or is confirmed already.
 purge-has-indexer = There is an indexer, so it has to confirm.
 

@@ -68,7 +68,7 @@ impl Command {
             .fallback(no_such_route);
         tokio::spawn(serve_until(
             listener,
-            checks::routes::<Local, ()>(router, local.clone()),
+            checks::routes::<Local, (), ()>(router, local.clone()),
             stop.clone(),
         ));
         let stop_requested = stop_requested()?;

@@ -12,6 +12,7 @@ mod robots;
 mod serve;
 mod signals;
 mod staff;
+mod store;
 mod token;
 mod upkeep;
 
@@ -69,6 +70,9 @@ enum Command {
     /// Manage API tokens
     #[command(subcommand)]
     Token(token::Command),
+    /// Manage the indexes and caches that removed pages are deleted from
+    #[command(subcommand)]
+    Store(store::Command),
     /// Manage staff accounts
     #[command(subcommand)]
     Staff(staff::Command),
@@ -169,6 +173,7 @@ async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         }
         Command::Serve => serve::run(context).await?,
         Command::Exclusions(command) => command.run(&context).await?,
+        Command::Store(command) => command.run(&context).await?,
         Command::Token(command) => command.run(&context).await?,
         Command::Staff(command) => command.run(&context).await?,
         Command::Inbox(command) => command.run(&context).await?,

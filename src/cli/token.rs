@@ -14,7 +14,14 @@ pub enum Command {
     },
     /// List the tokens that work
     List,
-    /// Stop a token from working
+    /// Print a new secret for the same workers or store. The old one works for a day
+    Rotate {
+        name: String,
+        /// End the old secret at once
+        #[arg(long)]
+        now: bool,
+    },
+    /// Stop a token from working. A store's purges stay open
     Revoke { name: String },
 }
 
@@ -34,6 +41,10 @@ impl Command {
                         .iter()
                         .map(|token| format!("{}\t{}", token.name, token.role)),
                 )?;
+            }
+            Self::Rotate { name, now } => {
+                let secret = tokens::rotate(&portal, &Actor::Command, &name, now).await?;
+                output.print(&secret.reveal(), [secret.reveal()])?;
             }
             Self::Revoke { name } => tokens::revoke(&portal, &Actor::Command, &name).await?,
         }

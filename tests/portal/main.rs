@@ -38,6 +38,7 @@ mod request_form;
 mod requests;
 mod settings;
 mod staff;
+mod stores;
 mod translations;
 mod upkeep;
 mod walk;

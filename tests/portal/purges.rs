@@ -4,7 +4,7 @@ use sqlx::Connection;
 
 use crate::harness::{App, Ran, finish};
 
-async fn due(app: &App, indexer: &str) -> Vec<String> {
+pub async fn due(app: &App, indexer: &str) -> Vec<String> {
     let (_, answer) = app.api("GET purges", Some(indexer), None).await;
     let host = |purge: &Value| purge["host"].as_str().unwrap().to_owned();
     answer["purges"]
@@ -22,7 +22,7 @@ async fn confirm_list(app: &App, token: &str, worker: &str) {
     assert_eq!(app.api(&route, Some(token), None).await.0, 200);
 }
 
-async fn purge(app: &App, indexer: &str, command: &[&str]) -> Ran {
+pub async fn purge(app: &App, indexer: &str, command: &[&str]) -> Ran {
     let origin = app.origin();
     finish(app.command(
         &[&["purge", "--portal", origin.as_str(), "--"], command].concat(),
@@ -48,7 +48,6 @@ async fn a_purge_waits_for_every_live_mirror_and_then_for_the_grace_period() {
     app.advance(3000).await;
     confirm_list(&app, &worker, "prompt").await;
     assert_eq!(due(&app, &indexer).await, [""; 0]);
-    assert_eq!(app.api("POST purges/1", Some(&indexer), None).await.0, 404);
     app.visitor()
         .get(&claim.url)
         .await
@@ -109,9 +108,10 @@ async fn the_owner_reads_deleted_only_once_every_indexer_has_confirmed() {
     );
     let seen: Value =
         serde_json::from_slice(&std::fs::read(app.folder.path().join("seen")).unwrap()).unwrap();
+    assert!(seen["id"].is_i64());
     assert_eq!(
         seen,
-        json!({"id": 1, "scope": "domain", "host": "example.org", "path": null, "bots": ["ExampleBot"]})
+        json!({"id": seen["id"], "scope": "domain", "host": "example.org", "path": null, "bots": ["ExampleBot"]})
     );
     assert!(!timeline().await.contains("Deleted") && !timeline().await.contains("worker"));
 
@@ -125,7 +125,15 @@ async fn the_owner_reads_deleted_only_once_every_indexer_has_confirmed() {
     );
     let flaky = "test -e tried && echo 4 || { touch tried; exit 1; }";
     assert_eq!(purge(&app, &second, &["sh", "-c", flaky]).await.code, 0);
-    assert!(timeline().await.contains("7 pages"));
+    let lines = app.visitor().get(&claim.url).await.texts(".done .store");
+    assert!(
+        lines[0].ends_with("3 pages") && lines[1].ends_with("4 pages"),
+        "{lines:?}"
+    );
+    assert_eq!(
+        app.show(&claim).await["requests"][0]["deletion"]["pages"],
+        Value::Null
+    );
 }
 
 #[tokio::test]

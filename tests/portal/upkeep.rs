@@ -39,19 +39,41 @@ async fn a_backup_restores_all_that_was_there_and_overwrites_nothing() {
         .assert_says("Kept");
 }
 
-#[tokio::test]
-async fn a_database_of_version_0_1_0_opens_whole() {
+/// The portal on a database of version 0.1.0, with more rows.
+async fn released_database(more: &str) -> App {
     let mut app = App::start().await;
     let path = app.folder.path().join("old.db");
     let options = sqlx::sqlite::SqliteConnectOptions::new()
         .filename(path)
         .create_if_missing(true);
     let mut connection = sqlx::ConnectOptions::connect(&options).await.unwrap();
-    sqlx::raw_sql(include_str!("stored/0.1.0.sql"))
-        .execute(&mut connection)
-        .await
-        .unwrap();
+    sqlx::raw_sql(sqlx::AssertSqlSafe(
+        include_str!("stored/0.1.0.sql").to_owned() + more,
+    ))
+    .execute(&mut connection)
+    .await
+    .unwrap();
     app.restart_with("database.url = 'sqlite://old.db'").await;
+    app
+}
+
+#[tokio::test]
+async fn indexers_of_version_0_1_0_become_stores_with_their_first_confirmations() {
+    let app = released_database(
+        "INSERT INTO api_tokens VALUES (2, 'search', 'indexer', 'a', 1, 50), (3, 'search', 'indexer', 'b', 60, NULL), (4, 'gone', 'indexer', 'c', 1, 70);
+         INSERT INTO purges VALUES (1, 2, 10, 5), (1, 3, 80, 0), (2, 3, 90, 7);",
+    )
+    .await;
+    assert_eq!(app.run(&["store", "list"]).await.out, "search\n");
+    let purges =
+        sql("SELECT entry_id, indexer_id, confirmed_at, pages FROM purges ORDER BY entry_id");
+    let purges: Vec<(i64, i64, i64, i64)> = purges.all(&app.portal().db).await.unwrap();
+    assert_eq!(purges, [(1, 2, 10, 5), (2, 2, 90, 7)]);
+}
+
+#[tokio::test]
+async fn a_database_of_version_0_1_0_opens_whole() {
+    let app = released_database("").await;
     assert!(
         app.is_excluded("shop.example.org")
             && app.is_excluded("news.example")

@@ -9,6 +9,7 @@ use crate::portal::{
     auth::{
         invitations,
         staff::{self, Staff, StaffChange, StaffRole},
+        stores::{self, Store},
         tokens::{self, Token, TokenRole},
     },
     platform::Result,
@@ -83,7 +84,9 @@ pub struct TokenForm {
 pub enum TokenAction {
     #[default]
     Create,
+    Rotate(String),
     Revoke(String),
+    RetireStore(String),
 }
 
 #[derive(Template)]
@@ -93,6 +96,7 @@ struct TokensPage<'a> {
     form: &'a FormState,
     fields: TokenForm,
     tokens: Vec<Token>,
+    stores: Vec<Store>,
 }
 
 impl Form for TokenForm {
@@ -101,6 +105,7 @@ impl Form for TokenForm {
 
     async fn show(self, Admin(desk): Admin, form: FormState) -> Result<Response> {
         form.render(&TokensPage {
+            stores: stores::list(&desk.page.web).await?,
             tokens: tokens::list(&desk.page.web).await?,
             page: &desk.page,
             form: &form,
@@ -114,6 +119,14 @@ impl Form for TokenForm {
             TokenAction::Create => {
                 let secret = tokens::create(portal, &actor, &self.name, self.role).await?;
                 Next::Reveal(secret.reveal().to_owned())
+            }
+            TokenAction::Rotate(name) => {
+                let secret = tokens::rotate(portal, &actor, &name, false).await?;
+                Next::Reveal(secret.reveal().to_owned())
+            }
+            TokenAction::RetireStore(name) => {
+                stores::retire(portal, &actor, &name).await?;
+                Next::to(desk.page.path())
             }
             TokenAction::Revoke(name) => {
                 tokens::revoke(portal, &actor, &name).await?;

@@ -44,7 +44,7 @@ use crate::portal::{
     platform::{Error, Portal, Result, i18n::Language},
     web::{
         Assets, Frame, Router, Routes, Web,
-        api::{BODY_TIME, Worker, no_such_route, wrong_method},
+        api::{BODY_TIME, ListReader, Worker, no_such_route, wrong_method},
         forms, headers, render_errors,
     },
 };
@@ -78,7 +78,7 @@ pub fn router(portal: Arc<Portal>, stop: CancellationToken) -> anyhow::Result<Ro
         .route("/robots.txt", get(OWN_ROBOTS_TXT))
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(readiness));
-    Ok(checks::routes::<Web, Worker>(router, web))
+    Ok(checks::routes::<Web, Worker, ListReader>(router, web))
 }
 
 fn public_pages() -> Router {

@@ -6,4 +6,5 @@ mod password;
 pub mod second_factor;
 pub mod sessions;
 pub mod staff;
+pub mod stores;
 pub mod tokens;

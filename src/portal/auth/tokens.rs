@@ -10,12 +10,13 @@ use serde::Serialize;
 use crate::portal::platform::{
     Error, Portal, Result, Secret,
     audit::{Action, Actor},
-    db::{Time, sql, stored_as_text},
+    db::{Query, Time, Tx, sql, stored_as_text},
     i18n::Message,
     input,
 };
 
 const CACHE_TIME: Duration = Duration::from_millis(250);
+const ROTATION_OVERLAP: Duration = Duration::from_secs(86_400);
 
 #[derive(
     Debug,
@@ -62,18 +63,21 @@ pub async fn create(portal: &Portal, actor: &Actor, name: &str, role: TokenRole)
     let mut tx = portal.db.begin().await?;
     let insert = sql(
         "INSERT INTO api_tokens (name, role, secret_hash, created_at)
-                      VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+                      VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING id",
     );
     let insert = insert
         .bind(&name)
         .bind(role)
         .bind(secret.hash())
         .bind(portal.clock.now());
-    if insert.run(&mut tx).await? == 0 {
+    let Some((id,)) = insert.optional(&mut tx).await? else {
         return Err(Error::invalid(
             "name",
             Message::new("token-name-taken").with("name", name),
         ));
+    };
+    if role == TokenRole::Indexer {
+        super::stores::join(&mut tx, id).await?;
     }
     actor
         .did(portal, &mut tx, Action::TokenCreated, &name, "")
@@ -82,29 +86,49 @@ pub async fn create(portal: &Portal, actor: &Actor, name: &str, role: TokenRole)
     Ok(secret)
 }
 
-/// Returns when no replica accepts the token any more.
-pub async fn revoke(portal: &Portal, actor: &Actor, name: &str) -> Result<()> {
+/// Returns when no replica accepts a secret any more that the transaction has ended.
+pub(super) async fn commit_everywhere(tx: Tx) -> Result<()> {
+    tx.commit().await?;
+    tokio::time::sleep(CACHE_TIME).await;
+    Ok(())
+}
+
+/// Runs an update of the working token with this name, which the query has as `$1`.
+async fn change(
+    portal: &Portal,
+    actor: &Actor,
+    action: Action,
+    name: &str,
+    update: Query,
+) -> Result<()> {
     let mut tx = portal.db.begin().await?;
-    let revoke =
-        sql("UPDATE api_tokens SET revoked_at = $2 WHERE name = $1 AND revoked_at IS NULL");
-    if revoke
-        .bind(name)
-        .bind(portal.clock.now())
-        .run(&mut tx)
-        .await?
-        == 0
-    {
+    if update.run(&mut tx).await? == 0 {
         return Err(Error::invalid(
             "name",
             Message::new("token-unknown").with("name", name),
         ));
     }
-    actor
-        .did(portal, &mut tx, Action::TokenRevoked, name, "")
-        .await?;
-    tx.commit().await?;
-    tokio::time::sleep(CACHE_TIME).await;
-    Ok(())
+    actor.did(portal, &mut tx, action, name, "").await?;
+    commit_everywhere(tx).await
+}
+
+pub async fn revoke(portal: &Portal, actor: &Actor, name: &str) -> Result<()> {
+    let revoke =
+        sql("UPDATE api_tokens SET revoked_at = $2 WHERE name = $1 AND revoked_at IS NULL");
+    let revoke = revoke.bind(name).bind(portal.clock.now());
+    change(portal, actor, Action::TokenRevoked, name, revoke).await
+}
+
+/// Gives the same workers or store a new secret. The old one works for a day, unless it `ends_now`.
+pub async fn rotate(portal: &Portal, actor: &Actor, name: &str, ends_now: bool) -> Result<Secret> {
+    let secret = Secret::generate();
+    let rotate = sql("UPDATE api_tokens SET old_secret_hash = secret_hash, secret_hash = $2, old_secret_until = $3
+                      WHERE name = $1 AND revoked_at IS NULL")
+        .bind(name)
+        .bind(secret.hash())
+        .bind((!ends_now).then(|| portal.clock.now() + ROTATION_OVERLAP));
+    change(portal, actor, Action::TokenRotated, name, rotate).await?;
+    Ok(secret)
 }
 
 pub async fn list(portal: &Portal) -> Result<Vec<Token>> {
@@ -119,10 +143,16 @@ pub struct TokenCache(RwLock<foldhash::HashMap<[u8; 32], (Caller, Instant)>>);
 #[derive(Debug, Clone, Copy)]
 pub struct Caller {
     pub token: i64,
+    /// Set for an indexer.
+    store: Option<i64>,
     pub role: TokenRole,
 }
 
 impl Caller {
+    pub fn store(self) -> Result<i64> {
+        self.store.ok_or(Error::Forbidden)
+    }
+
     pub fn actor(self) -> Actor {
         Actor::Token(self.token)
     }
@@ -163,13 +193,15 @@ impl TokenCache {
 
 async fn look_up(portal: &Portal, secret: &Secret) -> Result<Caller> {
     let token =
-        sql("SELECT id, role FROM api_tokens WHERE secret_hash = $1 AND revoked_at IS NULL");
+        sql("SELECT id, store_id, role FROM api_tokens
+             WHERE (secret_hash = $1 OR old_secret_hash = $1 AND old_secret_until > $2) AND revoked_at IS NULL");
     // To a worker, a database that is down means the same here as for the list: 503.
     let found = token
         .bind(secret.hash())
+        .bind(portal.clock.now())
         .optional(&portal.db)
         .await
         .map_err(|_| Error::Stale)?;
-    let (token, role) = found.ok_or(Error::Unauthorized)?;
-    Ok(Caller { token, role })
+    let (token, store, role) = found.ok_or(Error::Unauthorized)?;
+    Ok(Caller { token, store, role })
 }

@@ -6,7 +6,7 @@ use super::store::{Request, RequestState};
 use crate::portal::{
     entries::{
         self,
-        purges::{Deletion, Evidence},
+        evidence::{Deletion, Evidence, StorePart},
         workers::Confirmation,
     },
     platform::{Portal, Result, db::Time},
@@ -28,6 +28,8 @@ pub struct Progress {
     pub confirmation: Option<Confirmation>,
     pub deletion: Option<Deletion>,
     pub awaits_deletion: bool,
+    /// What each store has confirmed.
+    pub stores: Vec<StorePart>,
 }
 
 impl Progress {
@@ -46,6 +48,7 @@ impl Progress {
     async fn of(portal: &Portal, request: Request, is_replaced: bool) -> Result<Self> {
         let entries = entries::of_request(portal, request.id).await?;
         let (mut confirmation, mut deletions, mut awaits_deletion) = (None, Vec::new(), false);
+        let mut stores = Vec::new();
         for stored in &entries {
             let evidence = Evidence::of(portal, stored).await?;
             // Confirmations follow the list's order, so the last entry's covers the others.
@@ -54,6 +57,12 @@ impl Progress {
             awaits_deletion |= stored.purge_after.is_some()
                 && stored.lifted_at.is_none()
                 && evidence.deletion().is_none();
+            for part in evidence.stores {
+                // A lifted entry's purge is no longer due.
+                if stored.lifted_at.is_none() || part.confirmed_at.is_some() {
+                    part.add_to(&mut stores);
+                }
+            }
         }
         let deletion = deletions
             .into_iter()
@@ -75,6 +84,7 @@ impl Progress {
             confirmation,
             deletion,
             awaits_deletion,
+            stores,
         })
     }
 

@@ -1,6 +1,7 @@
 //! The exclusion list: its entries, the one writer, the feed that copies follow, and purges.
 
 pub mod api;
+pub mod evidence;
 pub mod feed;
 mod history;
 pub mod imports;
@@ -216,7 +217,10 @@ pub async fn lift_one(portal: &Portal, staff: &Staff, id: i64, reason: &str) -> 
 /// A lift that leaves no trace in the index, which is possible until a purge has run.
 pub async fn undo(portal: &Portal, staff: &Staff, id: i64) -> Result<()> {
     let stored = store::by_id(&portal.db, id).await?.ok_or(Error::NotFound)?;
-    if purges::Evidence::of(portal, &stored).await?.has_purge_run() {
+    if evidence::Evidence::of(portal, &stored)
+        .await?
+        .has_purge_run()
+    {
         return Err(Error::invalid("", Message::new("entry-purged-already")));
     }
     lift_one(portal, staff, id, "").await

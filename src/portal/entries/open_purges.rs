@@ -14,8 +14,8 @@ const MOST_REMEMBERED: usize = 1000;
 ///
 /// Remembers which were open, or each call would reread every purge that ever ran.
 pub async fn list(portal: &Portal, before: i64, count: i64) -> Result<Vec<StoredEntry>> {
-    // Only a new indexer or batch can open an old entry's purge, and each begins a new era.
-    let marks = sql("SELECT (SELECT count(*) FROM api_tokens WHERE role = 'indexer') + (SELECT count(added_sequence) FROM batches),
+    // Only a new or retired store, or a new batch, can open an old entry's purge, and each begins a new era.
+    let marks = sql("SELECT (SELECT count(*) + count(retired_at) FROM stores) + (SELECT count(added_sequence) FROM batches),
         coalesce((SELECT id FROM listed_entries WHERE purge_after IS NOT NULL ORDER BY id DESC LIMIT 1), 0)");
     let (era, newest): (i64, i64) = marks.one(&portal.db).await?;
     let memory = || {
@@ -62,8 +62,8 @@ pub async fn list(portal: &Portal, before: i64, count: i64) -> Result<Vec<Stored
 
 fn query(has_indexer: bool, condition: &str, count: i64) -> Query {
     let is_open = match has_indexer {
-        true => "EXISTS (SELECT 1 FROM api_tokens WHERE role = 'indexer' AND revoked_at IS NULL AND NOT EXISTS (
-                   SELECT 1 FROM purges WHERE entry_id = listed_entries.id AND indexer_id = api_tokens.id))",
+        true => "EXISTS (SELECT 1 FROM stores WHERE retired_at IS NULL AND NOT EXISTS (
+                   SELECT 1 FROM purges WHERE entry_id = listed_entries.id AND indexer_id = stores.id))",
         false => "NOT EXISTS (SELECT 1 FROM purges WHERE entry_id = listed_entries.id)",
     };
     sql(format!("SELECT * FROM listed_entries WHERE {condition} AND purge_after IS NOT NULL AND lifted_at IS NULL AND {is_open}

@@ -1,24 +1,27 @@
-//! Deleting removed sites from the index, and the evidence that it happened.
+//! Deleting removed sites from the stores.
 
-use serde::Serialize;
-
-use super::{
-    StoredEntry,
-    workers::{self, Confirmation},
-};
+use super::{StoredEntry, store, workers};
 use crate::{
     exclusions::{Effect, Entry, Purge},
     portal::platform::{
         Error, Portal, Result,
         audit::{Action, Actor},
-        db::{Time, Tx, sql},
+        db::{Tx, sql},
         i18n::Message,
     },
     profile::Profile,
 };
 
-/// Takes the place of an indexer's token where staff confirm.
+/// Takes the place of a store where staff confirm.
 const BY_HAND: i64 = 0;
+/// So many low bits of a purge's id are a hash. Ids stay below 2^53, which every JSON reader keeps exact.
+const HASH_BITS: u32 = 22;
+
+/// A restore from backup hands out entries' ids again. The hash keeps a late confirmation from fitting another entry.
+fn purge_id(stored: &StoredEntry) -> i64 {
+    let hash = stored.entry.digest() as i64 ^ stored.added_at.0.as_millisecond();
+    stored.id << HASH_BITS | hash & ((1 << HASH_BITS) - 1)
+}
 
 fn indexing_bots(profile: &Profile, entry: &Entry) -> impl Iterator<Item = String> {
     let bots = profile
@@ -57,9 +60,9 @@ async fn due_entries(
 }
 
 pub async fn due(portal: &Portal, indexer: i64, after: i64, count: i64) -> Result<Vec<Purge>> {
-    let due = due_entries(portal, indexer, (after.saturating_add(1), i64::MAX), count).await?;
+    let due = due_entries(portal, indexer, ((after >> HASH_BITS) + 1, i64::MAX), count).await?;
     let purge = |stored: StoredEntry| Purge {
-        id: stored.id,
+        id: purge_id(&stored),
         bots: indexing_bots(portal.profile(), &stored.entry).collect(),
         target: stored.entry.target,
     };
@@ -67,7 +70,12 @@ pub async fn due(portal: &Portal, indexer: i64, after: i64, count: i64) -> Resul
 }
 
 /// Confirming twice keeps the first. An entry that was lifted while its purge ran is still recorded.
-pub async fn confirm(portal: &Portal, indexer: i64, id: i64, pages: Option<i64>) -> Result<()> {
+pub async fn confirm(portal: &Portal, indexer: i64, purge: i64, pages: Option<i64>) -> Result<()> {
+    let stored = store::by_id(&portal.db, purge >> HASH_BITS).await?;
+    let id = stored
+        .filter(|stored| purge_id(stored) == purge)
+        .ok_or(Error::NotFound)?
+        .id;
     if due_entries(portal, indexer, (id, id), 1).await?.is_empty() {
         let was_due = sql("SELECT count(*) FROM listed_entries WHERE id = $1 AND purge_after <= coalesce(lifted_at, $3)
                              AND (lifted_at IS NOT NULL OR EXISTS (SELECT 1 FROM purges WHERE entry_id = $1 AND indexer_id = $2))");
@@ -130,83 +138,6 @@ async fn record(
 }
 
 pub async fn has_indexer(portal: &Portal) -> Result<bool> {
-    let indexers =
-        sql("SELECT count(*) FROM api_tokens WHERE role = 'indexer' AND revoked_at IS NULL");
+    let indexers = sql("SELECT count(*) FROM stores WHERE retired_at IS NULL");
     Ok(indexers.number(&portal.db).await? > 0)
-}
-
-/// One indexer's part in a purge.
-#[derive(Debug, Clone, sqlx::FromRow)]
-pub struct IndexerPart {
-    /// None where staff confirmed by hand.
-    pub name: Option<String>,
-    pub confirmed_at: Option<Time>,
-    pub pages: Option<i64>,
-}
-
-/// What is known about an entry's effect. Nothing here is assumed.
-#[derive(Debug, Clone)]
-pub struct Evidence {
-    /// None while a mirror with a live lease has yet to confirm.
-    pub confirmation: Option<Confirmation>,
-    pub purge_due_at: Option<Time>,
-    pub indexers: Vec<IndexerPart>,
-}
-
-/// A purge that every indexer has confirmed.
-#[derive(Debug, Clone, Copy, Serialize, utoipa::ToSchema)]
-pub struct Deletion {
-    pub at: Time,
-    /// None unless every indexer gave a count.
-    pub pages: Option<i64>,
-    pub by_hand: bool,
-}
-
-impl Deletion {
-    pub fn and(self, other: Self) -> Self {
-        Self {
-            at: self.at.max(other.at),
-            pages: self
-                .pages
-                .zip(other.pages)
-                .map(|(a, b)| a.saturating_add(b)),
-            by_hand: self.by_hand && other.by_hand,
-        }
-    }
-}
-
-impl Evidence {
-    pub async fn of(portal: &Portal, stored: &StoredEntry) -> Result<Self> {
-        let confirmation = workers::confirmation_of(portal, stored.added_sequence).await?;
-        let parts = sql("SELECT name, confirmed_at, pages FROM purges LEFT JOIN api_tokens ON id = indexer_id WHERE entry_id = $1
-                         UNION ALL
-                         SELECT name, NULL, NULL FROM api_tokens WHERE role = 'indexer' AND revoked_at IS NULL
-                           AND NOT EXISTS (SELECT 1 FROM purges WHERE entry_id = $1 AND indexer_id = id)");
-        let after_grace =
-            confirmation.map(|confirmed| Time(confirmed.at.0 + portal.settings.feed.purge_grace));
-        Ok(Self {
-            confirmation,
-            purge_due_at: after_grace.zip(stored.purge_after).map(|(a, b)| a.max(b)),
-            indexers: match stored.purge_after {
-                Some(_) => parts.bind(stored.id).all(&portal.db).await?,
-                None => Vec::new(),
-            },
-        })
-    }
-
-    pub fn has_purge_run(&self) -> bool {
-        self.indexers.iter().any(|part| part.confirmed_at.is_some())
-    }
-
-    pub fn deletion(&self) -> Option<Deletion> {
-        let part = |part: &IndexerPart| {
-            Some(Deletion {
-                at: part.confirmed_at?,
-                pages: part.pages,
-                by_hand: part.name.is_none(),
-            })
-        };
-        let parts: Option<Vec<_>> = self.indexers.iter().map(part).collect();
-        parts?.into_iter().reduce(Deletion::and)
-    }
 }

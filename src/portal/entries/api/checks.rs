@@ -37,14 +37,16 @@ impl Engine for Web {
     }
 }
 
-/// Adds these routes to the others. `Admitted` is the extractor that a request must pass.
-pub fn routes<E: Engine, Admitted: FromRequestParts<E> + Send + 'static>(
-    others: Router<E>,
-    engine: E,
-) -> Routes {
+/// Adds these routes to the others. `Fetcher` is the extractor that guards the gate, and `Admitted` the one for the list.
+pub fn routes<E, Fetcher, Admitted>(others: Router<E>, engine: E) -> Routes
+where
+    E: Engine,
+    Fetcher: FromRequestParts<E> + Send + 'static,
+    Admitted: FromRequestParts<E> + Send + 'static,
+{
     const CHECK: &str = "/bot/api/v1/exclusions/check";
     let own = Router::new()
-        .route("/bot/api/v1/gate", get(gate::<E, Admitted>))
+        .route("/bot/api/v1/gate", get(gate::<E, Fetcher>))
         .route(
             CHECK,
             get(check_one::<E, Admitted>).post(check_many::<E, Admitted>),
@@ -102,7 +104,7 @@ pub async fn gate<E: Engine, Admitted>(
     }))
 }
 
-/// Whether the list excludes a URL.
+/// Whether the list excludes a URL. Indexers may ask too.
 #[utoipa::path(
     get, path = "/exclusions/check",
     operation_id = "entries_check_one", tag = "worker",

@@ -38,7 +38,7 @@ pub async fn due(
     let count = query.limit.unwrap_or(MOST_PER_ANSWER).min(MOST_PER_ANSWER);
     workers::settle(&web).await?;
     Ok(Json(DuePurges {
-        purges: purges::due(&web, caller.token, query.after, count.into()).await?,
+        purges: purges::due(&web, caller.store()?, query.after, count.into()).await?,
     }))
 }
 
@@ -64,7 +64,7 @@ pub async fn confirm(
 ) -> ApiResult<Json<serde_json::Value>> {
     purges::confirm(
         &web,
-        caller.token,
+        caller.store()?,
         id,
         done.pages.and_then(|pages| pages.try_into().ok()),
     )

@@ -5,7 +5,7 @@ use axum::{extract::Path, response::Response};
 use serde::{Deserialize, Serialize};
 
 use crate::portal::{
-    entries::{self, StoredEntry, purges::Evidence, store},
+    entries::{self, StoredEntry, evidence::Evidence, store},
     platform::{Error, Result},
     web::{Desk, Form, FormState, Frame, Next},
 };

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     entries::{
-        StoredEntry, open_purges,
-        purges::{self, Evidence},
+        StoredEntry,
+        evidence::Evidence,
+        open_purges, purges,
         workers::{self, Worker},
     },
     platform::{Result, db::Time},

@@ -8,7 +8,7 @@ use crate::{
     portal::{
         bots::addresses::{AddressBook, Standing},
         claims::{self, Claim},
-        entries::{self, StoredEntry, purges::Evidence},
+        entries::{self, StoredEntry, evidence::Evidence},
         inbox::{
             Conversation, InboxMessage,
             mentions::{Mentions, is_from},
