@@ -50,10 +50,12 @@ def covers(target: Target, url: str) -> bool:
 
 
 def main() -> None:
-    target: Target = json.load(sys.stdin)
+    targets: list[Target] = [json.loads(line) for line in sys.stdin]
     # `rw` fails on a wrong path, where a new empty file would pass for a clean index.
     with sqlite3.connect(f"file:{quote(sys.argv[1])}?mode=rw", uri=True) as index:
-        index.create_function("is_covered", 1, lambda url: covers(target, url))
+        index.create_function(
+            "is_covered", 1, lambda url: any(covers(target, url) for target in targets)
+        )
         deleted = index.execute("DELETE FROM pages WHERE is_covered(url)").rowcount
     print(deleted)
 

@@ -49,7 +49,7 @@ pub async fn crawl(
 
 pub async fn purge(portal: PortalClient, pages: &Pages) -> anyhow::Result<()> {
     loop {
-        while let Some(purge) = portal.next_purge(0).await? {
+        for purge in portal.due_purges(0, 100).await? {
             let (mut list, mut deleted) = (EntrySet::default(), 0);
             list.add(&Entry::removal(purge.target));
             for (url, page) in pages.lock().unwrap().iter_mut() {

@@ -79,12 +79,22 @@ impl PortalClient {
         json(request.query(&[("url", url.as_str()), ("bot", bot)])).await
     }
 
-    /// The first purge that is due for this indexer and has an id above `after`.
-    pub async fn next_purge(&self, after: i64) -> Result<Option<Purge>, PortalError> {
-        let request = self
-            .request(Method::GET, "purges")
-            .query(&[("after", after), ("limit", 1)]);
-        Ok(json::<DuePurges>(request).await?.purges.pop())
+    /// The first so many purges that are due for this store and have an id above `after`.
+    pub async fn due_purges(&self, mut after: i64, count: u32) -> Result<Vec<Purge>, PortalError> {
+        let mut due = Vec::new();
+        // One answer holds a limited number.
+        while due.len() < count as usize {
+            let query = [
+                ("after", after),
+                ("limit", i64::from(count) - due.len() as i64),
+            ];
+            let request = self.request(Method::GET, "purges").query(&query);
+            let DuePurges { purges } = json(request).await?;
+            let Some(last) = purges.last() else { break };
+            after = last.id;
+            due.extend(purges);
+        }
+        Ok(due)
     }
 
     pub async fn confirm_purge(&self, id: i64, pages: Option<u64>) -> Result<(), PortalError> {

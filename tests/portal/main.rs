@@ -32,6 +32,7 @@ mod operators;
 mod other_crawlers;
 mod outages;
 mod personal_data;
+mod purge_command;
 mod purges;
 mod real_dns;
 mod request_form;

@@ -60,7 +60,10 @@ async fn due_entries(
 }
 
 pub async fn due(portal: &Portal, indexer: i64, after: i64, count: i64) -> Result<Vec<Purge>> {
-    let due = due_entries(portal, indexer, ((after >> HASH_BITS) + 1, i64::MAX), count).await?;
+    // The entry that `after` points into may have an id on either side of it.
+    let mut due = due_entries(portal, indexer, (after >> HASH_BITS, i64::MAX), count + 1).await?;
+    due.retain(|stored| purge_id(stored) > after);
+    due.truncate(count as usize);
     let purge = |stored: StoredEntry| Purge {
         id: purge_id(&stored),
         bots: indexing_bots(portal.profile(), &stored.entry).collect(),
