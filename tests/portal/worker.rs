@@ -203,7 +203,7 @@ async fn without_a_working_token_or_portal_nothing_is_fetched() {
     let mut app = App::start().await;
     let site = app.site("example.org").await;
     let (url, fetcher) = (site.url("/"), fetcher(&app).await);
-    for token in ["wrong", &app.token("indexer").await] {
+    for token in ["wrong", &app.token("hoster").await] {
         assert_eq!(app.fetch(token, &[&url]).await.code, 2);
     }
     app.stop().await;
