@@ -21,6 +21,9 @@ SELECT entry_id, store_id, confirmed_at, pages FROM purges JOIN api_tokens ON id
 WHERE store_id <> id ORDER BY confirmed_at ON CONFLICT DO NOTHING;
 DELETE FROM purges WHERE indexer_id IN (SELECT id FROM api_tokens WHERE store_id <> id);
 
--- After a rotation, the secret before it works until this time.
-ALTER TABLE api_tokens ADD COLUMN old_secret_hash TEXT;
-ALTER TABLE api_tokens ADD COLUMN old_secret_until BIGINT;
+-- Secrets that a rotation has replaced, and that still work for a while.
+CREATE TABLE old_secrets (
+    secret_hash TEXT PRIMARY KEY,
+    token_id BIGINT NOT NULL REFERENCES api_tokens,
+    works_until BIGINT NOT NULL
+);

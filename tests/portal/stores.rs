@@ -86,6 +86,25 @@ async fn a_recorded_time_survives_a_new_secret_a_new_token_and_a_new_store() {
 }
 
 #[tokio::test]
+async fn a_store_that_succeeds_a_retired_one_takes_over_its_open_purges() {
+    let app = App::start_with(NO_GRACE).await;
+    let (search, _) = (store(&app, "search").await, store(&app, "old").await);
+    let claim = app.remove_as_owner("example.org").await;
+    purge(&app, &search, &["true"]).await;
+    let successor = store(&app, "successor").await;
+    app.change(&["store", "retire", "old"]).await;
+    assert_eq!(deleted_at(&app, &claim).await, Value::Null);
+    purge(&app, &successor, &["true"]).await;
+    let shown = app.show(&claim).await["requests"][0].clone();
+    assert!(shown["deletion"]["at"].is_string());
+    assert_eq!(shown["deletion"]["at"], shown["stores"][2]["confirmed_at"]);
+
+    store(&app, "trial").await;
+    app.change(&["store", "retire", "trial"]).await;
+    assert_eq!(app.show(&claim).await["requests"][0], shown);
+}
+
+#[tokio::test]
 async fn after_a_rotation_the_old_secret_works_for_a_day_unless_it_ends_now() {
     let app = App::start().await;
     let status = async |token: &str| app.api("GET exclusions", Some(token.trim()), None).await.0;
@@ -95,13 +114,16 @@ async fn after_a_rotation_the_old_secret_works_for_a_day_unless_it_ends_now() {
         .await
         .out;
     assert_eq!([status(&first).await, status(&second).await], [401, 200]);
+    let lost = app.change(&["token", "rotate", "search"]).await.out;
     let page = app
         .staff()
         .await
         .submit("/bot/admin/tokens", "New secret", &[])
         .await;
     let third = page.text("#once code");
-    assert_eq!([status(&second).await, status(&third).await], [200, 200]);
+    for secret in [&second, &lost, &third] {
+        assert_eq!(status(secret).await, 200);
+    }
     app.advance(86_401).await;
     crate::harness::eventually("the end", async || status(&second).await == 401).await;
     assert_eq!(status(&third).await, 200);

@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::portal::platform::{
@@ -96,38 +97,52 @@ pub(super) async fn commit_everywhere(tx: Tx) -> Result<()> {
 /// Runs an update of the working token with this name, which the query has as `$1`.
 async fn change(
     portal: &Portal,
-    actor: &Actor,
-    action: Action,
+    tx: &mut Tx,
+    (actor, action): (&Actor, Action),
     name: &str,
     update: Query,
 ) -> Result<()> {
-    let mut tx = portal.db.begin().await?;
-    if update.run(&mut tx).await? == 0 {
+    if update.run(&mut *tx).await? == 0 {
         return Err(Error::invalid(
             "name",
             Message::new("token-unknown").with("name", name),
         ));
     }
-    actor.did(portal, &mut tx, action, name, "").await?;
-    commit_everywhere(tx).await
+    actor.did(portal, tx, action, name, "").await
 }
 
 pub async fn revoke(portal: &Portal, actor: &Actor, name: &str) -> Result<()> {
     let revoke =
         sql("UPDATE api_tokens SET revoked_at = $2 WHERE name = $1 AND revoked_at IS NULL");
     let revoke = revoke.bind(name).bind(portal.clock.now());
-    change(portal, actor, Action::TokenRevoked, name, revoke).await
+    let mut tx = portal.db.begin().await?;
+    change(portal, &mut tx, (actor, Action::TokenRevoked), name, revoke).await?;
+    commit_everywhere(tx).await
 }
 
-/// Gives the same workers or store a new secret. The old one works for a day, unless it `ends_now`.
+/// Gives the same workers or store a new secret. All that work now do so for one more day, unless it `ends_now`:
+/// after a second rotation, nobody can say which of them is in use.
 pub async fn rotate(portal: &Portal, actor: &Actor, name: &str, ends_now: bool) -> Result<Secret> {
-    let secret = Secret::generate();
-    let rotate = sql("UPDATE api_tokens SET old_secret_hash = secret_hash, secret_hash = $2, old_secret_until = $3
-                      WHERE name = $1 AND revoked_at IS NULL")
-        .bind(name)
-        .bind(secret.hash())
-        .bind((!ends_now).then(|| portal.clock.now() + ROTATION_OVERLAP));
-    change(portal, actor, Action::TokenRotated, name, rotate).await?;
+    const WORKING: &str = "FROM api_tokens WHERE name = $1 AND revoked_at IS NULL";
+    let (secret, now) = (Secret::generate(), portal.clock.now());
+    let until = match ends_now {
+        true => Timestamp::UNIX_EPOCH,
+        false => now + ROTATION_OVERLAP,
+    };
+    let mut tx = portal.db.begin().await?;
+    let ended = sql("DELETE FROM old_secrets WHERE works_until <= $1");
+    ended.bind(now).run(&mut tx).await?;
+    for keep in [
+        format!("UPDATE old_secrets SET works_until = $2 WHERE token_id IN (SELECT id {WORKING})"),
+        format!("INSERT INTO old_secrets SELECT secret_hash, id, $2 {WORKING}"),
+    ] {
+        sql(keep).bind(name).bind(until).run(&mut tx).await?;
+    }
+    let rotate =
+        sql("UPDATE api_tokens SET secret_hash = $2 WHERE name = $1 AND revoked_at IS NULL");
+    let rotate = rotate.bind(name).bind(secret.hash());
+    change(portal, &mut tx, (actor, Action::TokenRotated), name, rotate).await?;
+    commit_everywhere(tx).await?;
     Ok(secret)
 }
 
@@ -194,7 +209,8 @@ impl TokenCache {
 async fn look_up(portal: &Portal, secret: &Secret) -> Result<Caller> {
     let token =
         sql("SELECT id, store_id, role FROM api_tokens
-             WHERE (secret_hash = $1 OR old_secret_hash = $1 AND old_secret_until > $2) AND revoked_at IS NULL");
+             WHERE revoked_at IS NULL
+               AND (secret_hash = $1 OR id IN (SELECT token_id FROM old_secrets WHERE secret_hash = $1 AND works_until > $2))");
     // To a worker, a database that is down means the same here as for the list: 503.
     let found = token
         .bind(secret.hash())

@@ -83,7 +83,7 @@ impl Evidence {
                          ORDER BY id");
         let after_grace =
             confirmation.map(|confirmed| Time(confirmed.at.0 + portal.settings.feed.purge_grace));
-        Ok(Self {
+        let mut evidence = Self {
             confirmation,
             purge_due_at: after_grace.zip(stored.purge_after).map(|(a, b)| a.max(b)),
             stores: match stored.purge_after {
@@ -96,27 +96,40 @@ impl Evidence {
                 }
                 None => Vec::new(),
             },
-        })
+        };
+        // A store that came and went after the deletion had no part in it.
+        if let Some(deletion) = evidence.deletion() {
+            (evidence.stores)
+                .retain(|part| part.retired_at.is_none() || part.created_at <= Some(deletion.at));
+        }
+        Ok(evidence)
     }
 
     pub fn has_purge_run(&self) -> bool {
         self.stores.iter().any(|part| part.confirmed_at.is_some())
     }
 
-    /// A store that was added after the others had all confirmed does not count, so the time never changes.
+    /// Complete once each store has confirmed or been retired. A store that was added after that does not count,
+    /// so the time never changes.
     pub fn deletion(&self) -> Option<Deletion> {
-        let mut deletion = None::<Deletion>;
-        for part in self.stores.iter().filter(|part| part.retired_at.is_none()) {
-            if deletion.is_some_and(|earlier| part.created_at > Some(earlier.at)) {
+        let (mut deletion, mut last_end) = (None::<Deletion>, None);
+        for part in &self.stores {
+            if deletion.is_some() && part.created_at > last_end {
                 break;
             }
-            let own = Deletion {
-                at: part.confirmed_at?,
-                pages: part.pages.filter(|_| deletion.is_none()),
-                by_hand: part.name.is_none(),
-            };
-            deletion = Some(deletion.map_or(own, |earlier| earlier.and(own)));
+            last_end = last_end.max(Some(part.confirmed_at.or(part.retired_at)?));
+            if let Some(at) = part.confirmed_at {
+                let own = Deletion {
+                    at,
+                    pages: part.pages.filter(|_| deletion.is_none()),
+                    by_hand: part.name.is_none(),
+                };
+                deletion = Some(deletion.map_or(own, |earlier| earlier.and(own)));
+            }
         }
-        deletion
+        Some(Deletion {
+            at: last_end?,
+            ..deletion?
+        })
     }
 }
