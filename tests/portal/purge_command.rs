@@ -1,7 +1,7 @@
 //! `botportal purge` with commands that are costly, noisy, failing or stuck.
 
 use crate::{
-    harness::{App, Ran, eventually, finish},
+    harness::{App, Proxy, Ran, Site, eventually, finish},
     purges::due,
 };
 
@@ -77,4 +77,36 @@ async fn the_count_is_found_after_any_amount_of_output() {
         .purge(&[], "yes noise | head -c 50000000; echo; echo 7")
         .await;
     assert_eq!(ran.out, "purged\ta.example\t7 pages\n");
+}
+
+#[tokio::test]
+async fn a_short_outage_of_the_portal_does_not_waste_a_finished_batch() {
+    let Store { app, token } = Store::with_purges("a.example\nb.example").await;
+    let (proxy, outage) = (
+        Proxy::start().await,
+        Site::start("proxy", "127.0.0.1").await,
+    );
+    proxy.lead_to(&[app.address()]);
+    let lead_to = |address| {
+        proxy.lead_to(&[address]);
+        proxy.drop_connections();
+    };
+    let script = "touch started; until [ -e go ]; do sleep 0.05; done";
+    let options = ["purge", "--portal", proxy.origin.as_str(), "--batch", "9"];
+    let purge = app.command(
+        &[&options[..], &["--", "sh", "-c", script]].concat(),
+        &token,
+    );
+    let disturb = async {
+        eventually("the start", async || {
+            app.folder.path().join("started").exists()
+        })
+        .await;
+        lead_to(outage.address);
+        app.write("go", "");
+        eventually("a failed confirmation", async || !outage.paths().is_empty()).await;
+        lead_to(app.address());
+    };
+    let (ran, ()) = tokio::join!(finish(purge), disturb);
+    assert_eq!((ran.code, app.count("purges").await), (0, 2));
 }

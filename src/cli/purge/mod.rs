@@ -157,7 +157,11 @@ impl Pass<'_> {
     }
 
     async fn confirm(&mut self, purge: Purge, pages: Option<u64>) -> anyhow::Result<()> {
-        self.portal.confirm_purge(purge.id, pages).await?;
+        // The pages are gone, and deleting may be costly, so a short outage must not undo the pass.
+        let mut pauses = RETRY_PAUSES.into_iter();
+        while let Err(error) = self.portal.confirm_purge(purge.id, pages).await {
+            tokio::time::sleep(pauses.next().ok_or(error)?).await;
+        }
         let count =
             pages.map(|pages| format!("\t{pages} page{}", if pages == 1 { "" } else { "s" }));
         let line = format!("purged\t{}{}", purge.target, count.unwrap_or_default());
