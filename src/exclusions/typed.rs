@@ -82,7 +82,10 @@ impl TargetReader<'_> {
                 _ if later_targets == words.len() - 1 || self.wants_names() => items.extend(words),
                 // Such as `/price list.pdf`.
                 [first, .., last]
-                    if later_targets == 0 && first.contains('/') && last.contains('.') =>
+                    if later_targets == 0
+                        && first.contains('/')
+                        && !last.contains('/')
+                        && is_file_name(last) =>
                 {
                     items.push(part)
                 }
@@ -212,8 +215,9 @@ fn unwrapped(typed: &str) -> &str {
 fn is_path(typed: &str) -> bool {
     let first = first_segment(typed);
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_~%*.@+".contains(letter);
-    let looks_like_host =
-        first.contains('.') && !first.starts_with(['.', '*']) && !is_file_name(first);
+    // With a second dot, it may be an address that lacks its slash.
+    let is_plain_file = is_file_name(first) && first.matches('.').count() == 1;
+    let looks_like_host = first.contains('.') && !first.starts_with(['.', '*']) && !is_plain_file;
     typed.starts_with('/')
         || first.chars().all(is_plain) && !looks_like_host && !typed.contains("//")
 }
@@ -224,7 +228,7 @@ fn first_segment(typed: &str) -> &str {
 
 /// Whether the text is a file's name, such as `index.html`, and not a host's.
 pub fn is_file_name(text: &str) -> bool {
-    text.split_once('.').is_some_and(|(_, ending)| {
+    text.rsplit_once('.').is_some_and(|(_, ending)| {
         let is_ending = |known: &&str| known.eq_ignore_ascii_case(ending);
         FILE_ENDINGS.iter().any(is_ending)
     })

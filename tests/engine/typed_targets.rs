@@ -56,6 +56,8 @@ fn an_owners_paths_are_read_or_refused() {
         ("/app#!/page", Err(Mistake::Fragment)),
         ("/a and /b", Err(Mistake::Unclear)),
         ("/shop cart", Err(Mistake::Unclear)),
+        ("/shop example.og/blog", Err(Mistake::Unclear)),
+        ("/shop blog.example.og", Err(Mistake::Unclear)),
         ("example.og/shop", Err(Mistake::Unclear)),
         ("https//example.org/shop", Err(Mistake::Unclear)),
         ("\\shop", Err(Mistake::Unclear)),
@@ -102,6 +104,7 @@ fn staff_name_the_site_with_each_target() {
         ("*.example.org/shop", Err(Mistake::Pattern)),
         ("example.org/a, /b", Err(Mistake::PathWithoutSite)),
         ("index.html", Err(Mistake::PathWithoutSite)),
+        ("index.en.html", Err(Mistake::PathWithoutSite)),
         ("example.org please", Err(Mistake::Unclear)),
     ] {
         assert_eq!(
