@@ -164,3 +164,21 @@ async fn a_double_click_on_a_slow_line_makes_one_claim() {
     assert_eq!(browser.text("#remembered").await, "example.org");
     browser.close().await;
 }
+
+#[tokio::test]
+#[ignore = "needs chromedriver"]
+async fn a_form_that_is_sent_again_after_back_is_no_double_click() {
+    let (app, browser) = (App::start().await, Chromium::start("en", true).await);
+    browser.open(format!("{}bot/en/remove", app.origin())).await;
+    browser.fill(&[("domain", "example.org")]).await;
+    browser.press("main button").await;
+    let first = browser.client.current_url().await.unwrap();
+    (app.visitor())
+        .submit(first.as_str(), "Erase for good", &[])
+        .await;
+    browser.client.back().await.unwrap();
+    browser.press("main button").await;
+    browser.wait_for("Show that example.org is yours").await;
+    assert_eq!(app.count("claims").await, 1);
+    browser.close().await;
+}

@@ -1,9 +1,9 @@
 //! The proof by a file, which covers one host.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{Answer, App, Running, Site, certify, serve_tls};
+use crate::harness::{Answer, App, Claim, Page, Running, Site, certify, serve_tls};
 
 const FILE: &str = "/.well-known/examplebot-challenge.txt";
 const USE_FILE: &str = "Use a file on the site instead";
@@ -97,11 +97,15 @@ async fn a_look_at_the_file_method_narrows_nothing() {
     }
 }
 
-#[tokio::test]
-async fn where_the_bare_name_redirects_one_button_proves_www_with_the_same_code() {
+/// Sends the request for a site whose bare name redirects, and proves `www`.
+async fn prove_www(request: Value) -> (App, Site, Claim, Page) {
     let (app, site) = app_with_site().await;
     app.dns.address("www.example.org", site.address.ip()).await;
-    let (owner, claim) = (app.visitor(), app.claim("example.org").await);
+    let (owner, claim) = (
+        app.visitor(),
+        app.claim_with(json!({"domain": "example.org", "request": request}))
+            .await,
+    );
     let page = owner.submit(&claim.url, USE_FILE, &[]).await;
     site.serve(
         FILE,
@@ -115,6 +119,12 @@ async fn where_the_bare_name_redirects_one_button_proves_www_with_the_same_code(
     let done = owner
         .press(&page, "Prove www.example.org instead", &[])
         .await;
+    (app, site, claim, done)
+}
+
+#[tokio::test]
+async fn where_the_bare_name_redirects_one_button_proves_www_with_the_same_code() {
+    let (app, _site, claim, done) = prove_www(json!({"kind": "remove", "scope": "domain"})).await;
     assert_eq!(app.lines(), ["host www.example.org * removed"]);
     done.assert_says("www.example.org alone is on our exclusion list")
         .assert_says("your file proved only www.example.org");
@@ -124,6 +134,33 @@ async fn where_the_bare_name_redirects_one_button_proves_www_with_the_same_code(
     );
     let beyond = json!({"kind": "remove", "targets": ["example.org/a"]});
     assert_eq!(app.ask(&claim, beyond).await.0, 400);
+}
+
+#[tokio::test]
+async fn proving_www_moves_each_path_of_the_bare_name_there() {
+    let targets = ["example.org/team", "www.example.org/shop"];
+    let (app, ..) = prove_www(json!({"kind": "remove", "targets": targets})).await;
+    assert_eq!(
+        app.lines(),
+        [
+            "prefix www.example.org/shop * removed",
+            "prefix www.example.org/team * removed"
+        ]
+    );
+}
+
+#[tokio::test]
+async fn cancelling_a_wider_request_returns_to_the_file_that_proved() {
+    let (app, _site, claim, done) = prove_www(json!({"kind": "remove", "scope": "domain"})).await;
+    let owner = app.visitor();
+    let done = owner.get(done.url.as_str()).await;
+    let waiting = owner
+        .press(&done, "Ask for all of it, with a DNS record", &[])
+        .await;
+    assert_eq!(app.show(&claim).await["method"], "dns");
+    owner.press(&waiting, "Cancel this request", &[]).await;
+    app.request(&claim, json!({"kind": "lift"})).await;
+    assert_eq!(app.lines(), [""; 0]);
 }
 
 #[tokio::test]

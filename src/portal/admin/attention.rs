@@ -1,7 +1,7 @@
 //! What needs attention, as the start page and the metrics both count it.
 
 use crate::portal::{
-    claims::requests,
+    claims::carrying_out,
     entries::{open_purges, workers},
     inbox,
     platform::{
@@ -28,7 +28,7 @@ pub struct Attention {
 
 pub async fn survey(portal: &Portal) -> Result<Attention> {
     let (inbox, now) = (inbox::counts(portal, None).await?, portal.clock.now());
-    let held = requests::held(portal).await?.len();
+    let held = carrying_out::held(portal).await?.len();
     let purges = open_purges::list(portal, i64::MAX, COUNTED).await?.len();
     let workers = workers::list(portal)
         .await?

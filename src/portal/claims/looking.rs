@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{
-    Claim, Finding, Method, Observation, dns_proof, file_proof, mail, other_claims, requests,
+    Claim, Finding, Method, Observation, carrying_out, dns_proof, file_proof, mail, other_claims,
     store::{self, RequestState},
 };
 use crate::portal::{
@@ -149,7 +149,7 @@ async fn look(portal: &Portal, claim: &Claim) -> Result<Claim> {
                 method.into(),
             )
             .await?;
-        requests::release(portal, &mut tx, &claim).await?;
+        carrying_out::release(portal, &mut tx, &claim).await?;
     }
     tx.commit().await?;
     if is_found {

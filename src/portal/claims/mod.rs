@@ -3,6 +3,7 @@
 
 mod address;
 pub mod api;
+pub mod carrying_out;
 mod dns_proof;
 mod file_proof;
 mod finding;
@@ -14,8 +15,9 @@ mod outcome;
 pub mod pages;
 mod progress;
 mod record;
-pub mod requests;
+mod requests;
 mod store;
+mod waiting;
 mod wish;
 
 pub use self::store::Claim;
@@ -123,7 +125,7 @@ async fn create(
     if let Some(wish) = &wish {
         store::add_request(&mut tx, claim.id, wish, portal.clock.now()).await?;
     }
-    let claim = requests::await_proof(portal, &mut tx, claim.id).await?;
+    let claim = waiting::await_proof(portal, &mut tx, claim.id).await?;
     if email.is_some() {
         address::set(portal, &mut tx, applicant, &claim, email.as_deref()).await?;
     }

@@ -7,8 +7,9 @@ use futures_util::future::join_all;
 use super::{
     Claim, Finding, ProofRecord, dns_proof,
     looking::{self, PATIENCE},
-    mail, requests,
+    mail,
     store::{self, OtherRecord},
+    waiting,
     wish::is_tenant,
 };
 use crate::portal::{
@@ -127,7 +128,7 @@ async fn retire(
     };
     store::retire(tx, id, &random_code::<16>(), portal.clock.now()).await?;
     if store::reopen_held(tx, id).await? || claim.is_waiting() {
-        requests::await_proof(portal, tx, id).await?;
+        waiting::await_proof(portal, tx, id).await?;
     }
     (by.actor())
         .did(

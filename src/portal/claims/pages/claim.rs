@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::private_page::PrivatePage;
 use crate::portal::{
     claims::{
-        self, Applicant, Claim, address, looking, other_claims,
-        requests::{self, Proof},
+        self, Applicant, Claim, address, looking, other_claims, requests,
         store::{self, Link},
+        waiting::{self, Proof},
     },
     platform::{Error, Result, Secret, input, limits::Visitor},
     web::{Form, FormState, Frame, Next, done},
@@ -71,8 +71,7 @@ impl Form for ClaimForm {
                 claim,
                 request,
             }),
-            None => form
-                .render(&PrivatePage::load(page, form, claim, (link, &secret), &self.email).await?),
+            None => form.render(&PrivatePage::load(page, form, claim, link, &self.email).await?),
         }
     }
 
@@ -84,7 +83,7 @@ impl Form for ClaimForm {
         let (portal, visitor) = (&page.web, *visitor);
         let (claim, link) = claims::open(portal, secret).await?;
         let erased = Next::to(page.link("/erased"));
-        let switch_to = |proof| requests::switch_proof(portal, visitor, &claim, proof);
+        let switch_to = |proof| waiting::switch_proof(portal, visitor, &claim, proof);
         match action {
             Action::Look => {
                 // A page that has just found its proof is read from the top.
@@ -97,8 +96,8 @@ impl Form for ClaimForm {
             Action::UseFileOnWww => {
                 looking::verify(portal, visitor, switch_to(Proof::FileOnWww).await?).await?;
             }
-            Action::ProveAgain => _ = requests::prove_again(portal, visitor, &claim).await?,
-            Action::StopLooking => requests::stop_looking(portal, &claim).await?,
+            Action::ProveAgain => _ = waiting::prove_again(portal, visitor, &claim).await?,
+            Action::StopLooking => waiting::stop_looking(portal, &claim).await?,
             Action::AskAgain(request) => {
                 requests::ask_again(portal, visitor, &claim, request).await?
             }
@@ -118,7 +117,7 @@ impl Form for ClaimForm {
                 store::confirm_email(&portal.db, claim.id, portal.clock.now()).await?
             }
             Action::EndStrayLinks if link == Link::First => {
-                store::end_stray_links(&portal.db, claim.id, secret).await?
+                store::end_stray_links(&portal.db, claim.id).await?
             }
             Action::ConfirmEmail | Action::EndStrayLinks => return Err(Error::Forbidden),
             Action::ChangeEmail | Action::EraseEmail => {

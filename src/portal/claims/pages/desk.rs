@@ -8,7 +8,7 @@ use crate::{
     names::Host,
     portal::{
         claims::{
-            Claim, requests,
+            Claim, carrying_out,
             store::{self, Request},
         },
         platform::{Result, input},
@@ -60,7 +60,7 @@ impl Form for DecisionForm {
         let matching = Some(wanted.as_str()).filter(|wanted| !wanted.is_empty());
         let claims = store::newest(&portal.db, matching, paging.before(), Paging::FETCH).await?;
         form.render(&ClaimsPage {
-            held: requests::held(portal).await?,
+            held: carrying_out::held(portal).await?,
             claims: Paging::page(claims, |claim| claim.id),
             page: &desk.page,
             form: &form,
@@ -74,7 +74,7 @@ impl Form for DecisionForm {
             Action::Approve => true,
             Action::Refuse => false,
         };
-        requests::decide(
+        carrying_out::decide(
             &desk.page.web,
             &desk.staff.actor(),
             self.request,

@@ -13,12 +13,12 @@ use crate::{
             mail, other_claims,
             outcome::Obstacle,
             progress::Progress,
-            requests,
             store::{self, Link, Request, RequestState},
+            waiting,
             wish::Kind,
         },
         entries,
-        platform::{Result, Secret, sha256_hex},
+        platform::{Result, sha256_hex},
         web::{FormState, Frame, Text},
     },
 };
@@ -48,7 +48,7 @@ impl<'a> PrivatePage<'a> {
         page: &'a Frame,
         form: &'a FormState,
         claim: Claim,
-        (link, secret): (Link, &Secret),
+        link: Link,
         typed_email: &'a str,
     ) -> Result<Self> {
         let portal = &page.web;
@@ -63,7 +63,7 @@ impl<'a> PrivatePage<'a> {
             other_records: others.iter().map(|other| other.record(portal)).collect(),
             has_bounced: address::has_bounced(portal, &claim).await?,
             has_stray_links: link == Link::First
-                && store::has_stray_links(&portal.db, claim.id, secret).await?,
+                && store::has_stray_links(&portal.db, claim.id).await?,
             record: claim.record(portal),
             instructions: mail::instructions(portal, &claim, page.language, &requests),
             waiting: requests.into_iter().filter(is_waiting).collect(),
@@ -103,7 +103,7 @@ impl<'a> PrivatePage<'a> {
         );
         let is_on_bare_name =
             self.claim.method == Method::File && self.record.file_host == self.claim.domain;
-        let serves_all = |www: &Host| requests::can_prove(&self.claim, www, &self.waiting);
+        let serves_all = |www: &Host| waiting::can_prove(&self.claim, www, &self.waiting);
         (self.claim.www()).filter(|www| is_elsewhere && is_on_bare_name && serves_all(www))
     }
 

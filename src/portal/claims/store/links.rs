@@ -55,17 +55,16 @@ pub async fn end_mailed_links(tx: &mut Tx, claim: i64) -> Result<()> {
     Ok(())
 }
 
-/// Links, other than this one, that the claim's present address does not account for.
-const STRAY: &str = "FROM claim_links WHERE claim_id = $1 AND secret_hash <> $2
+/// Links from mail that the claim's present address does not account for.
+const STRAY: &str = "FROM claim_links WHERE claim_id = $1 AND stems_from_mail = 1
     AND (is_mailed = 0 OR (SELECT email FROM claims WHERE id = $1) IS NULL)";
 
-pub async fn has_stray_links(db: &Db, claim: i64, own: &Secret) -> Result<bool> {
+pub async fn has_stray_links(db: &Db, claim: i64) -> Result<bool> {
     let count = sql(format!("SELECT count(*) {STRAY}")).bind(claim);
-    Ok(count.bind(own.hash()).number(db).await? > 0)
+    Ok(count.number(db).await? > 0)
 }
 
-pub async fn end_stray_links(db: &Db, claim: i64, own: &Secret) -> Result<()> {
-    db.write(sql(format!("DELETE {STRAY}")).bind(claim).bind(own.hash()))
-        .await?;
+pub async fn end_stray_links(db: &Db, claim: i64) -> Result<()> {
+    db.write(sql(format!("DELETE {STRAY}")).bind(claim)).await?;
     Ok(())
 }

@@ -118,7 +118,7 @@ impl Wish {
             }
             moved.within(reach)
         };
-        self.within(reach).or_else(moved_to_www)
+        moved_to_www().or_else(|| self.within(reach))
     }
 
     fn within(&self, reach: &Target) -> Option<Self> {

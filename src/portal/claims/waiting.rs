@@ -1,0 +1,117 @@
+//! A claim's wait for its proof: its start, its end, and which proof it waits for.
+
+use super::{
+    Claim, Method, looking,
+    store::{self, Request, RequestState},
+};
+use crate::{
+    names::Host,
+    portal::platform::{
+        Error, Portal, Result,
+        db::Tx,
+        i18n::Message,
+        jobs::{self, Job},
+        limits::{Activity, Visitor},
+        random_code,
+    },
+};
+
+/// Makes the claim wait for its proof anew.
+pub(super) async fn await_proof(portal: &Portal, tx: &mut Tx, id: i64) -> Result<Claim> {
+    let (claim, now) = (
+        store::lock(tx, id).await?.ok_or(Error::NotFound)?,
+        portal.clock.now(),
+    );
+    if !claim.has_fresh_code(now) {
+        store::set_code(tx, id, &random_code::<16>(), now).await?;
+    }
+    let claim = store::start_round(tx, id, now).await?;
+    let job = Job::LookForProof {
+        claim: id,
+        round: claim.round,
+    };
+    jobs::queue(tx, &job, looking::next_look(now, now)).await?;
+    Ok(claim)
+}
+
+/// Looks for the proof with no request, so that the claim shows all that applies again.
+pub(super) async fn prove_again(portal: &Portal, visitor: Visitor, claim: &Claim) -> Result<Claim> {
+    looking::spend_look(portal, visitor, claim)?;
+    let mut tx = portal.db.begin().await?;
+    let claim = await_proof(portal, &mut tx, claim.id).await?;
+    tx.commit().await?;
+    looking::look_if_allowed(portal, claim).await
+}
+
+/// Ends a wait for the proof that no request depends on.
+pub(super) async fn stop_looking(portal: &Portal, claim: &Claim) -> Result<()> {
+    let mut tx = portal.db.begin().await?;
+    let claim = store::lock(&mut tx, claim.id)
+        .await?
+        .ok_or(Error::NotFound)?;
+    let requests = store::requests(&mut tx, claim.id).await?;
+    if claim.proved_at.is_some()
+        && requests
+            .iter()
+            .all(|request| request.state != RequestState::Pending)
+    {
+        store::end_round(&mut tx, claim.id).await?;
+    }
+    Ok(tx.commit().await?)
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Proof {
+    Dns,
+    File,
+    FileOnWww,
+}
+
+/// Whether a file on this host would carry out something of each request.
+pub(super) fn can_prove(claim: &Claim, host: &Host, requests: &[Request]) -> bool {
+    let reach = Method::File.reach(host);
+    requests
+        .iter()
+        .all(|request| request.wish.0.provable(&claim.domain, &reach).is_some())
+}
+
+/// The requests stay whole. A file narrows them only when it is found.
+pub(super) async fn switch_proof(
+    portal: &Portal,
+    visitor: Visitor,
+    claim: &Claim,
+    proof: Proof,
+) -> Result<Claim> {
+    portal.limits.spend(Activity::Claim, visitor)?;
+    let mut tx = portal.db.begin().await?;
+    let claim = store::lock(&mut tx, claim.id)
+        .await?
+        .ok_or(Error::NotFound)?;
+    // The proof was found while the page was open.
+    if !claim.is_waiting() {
+        return Ok(claim);
+    }
+    let mut waiting = store::requests(&mut tx, claim.id).await?;
+    waiting.retain(|request| request.state == RequestState::Pending);
+    let named = waiting.iter().flat_map(|request| &request.wish.0.targets);
+    let hosts: Vec<_> = match proof {
+        Proof::Dns => Vec::new(),
+        Proof::File => [&claim.domain]
+            .into_iter()
+            .chain(named.map(|target| &target.host))
+            .cloned()
+            .collect(),
+        Proof::FileOnWww => claim.www().into_iter().collect(),
+    };
+    let file_host = hosts.iter().find(|host| can_prove(&claim, host, &waiting));
+    if let (Some(first), None) = (hosts.first(), file_host) {
+        return Err(Error::invalid(
+            "",
+            Message::new("file-too-narrow").with("domain", first),
+        ));
+    }
+    store::set_proof(&mut tx, claim.id, file_host).await?;
+    let claim = await_proof(portal, &mut tx, claim.id).await?;
+    tx.commit().await?;
+    Ok(claim)
+}
