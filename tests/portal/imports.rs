@@ -85,6 +85,21 @@ async fn undoing_an_import_keeps_what_anyone_else_lists() {
 }
 
 #[tokio::test]
+async fn a_lifted_name_stays_lifted_when_one_of_its_two_imports_is_undone() {
+    for shared in ["", "kept.example "] {
+        let app = App::start().await;
+        let first = import(&app, &format!("lifted.example {shared}first.example"), &[]).await;
+        let second = import(&app, &format!("lifted.example {shared}second.example"), &[]).await;
+        app.change(&["exclusions", "lift", "lifted.example"]).await;
+        undo(&app, &first).await;
+        assert_eq!(listed(&app).await, format!("{shared}second.example "));
+        assert!(app.is_excluded("second.example") && !app.is_excluded("lifted.example"));
+        undo(&app, &second).await;
+        assert_eq!(listed(&app).await, "");
+    }
+}
+
+#[tokio::test]
 async fn a_large_import_is_invisible_until_its_commit_and_lets_owners_through() {
     let app = App::start().await;
     let entries = (0..25_000).map(|number| {

@@ -126,6 +126,7 @@ impl<'a> Writer<'a> {
         }
         if let Some(batch) = stored.batch_id {
             batches::subtract(self.tx, batch, share).await?;
+            batches::delete_copies(self.tx, &stored.entry).await?;
         }
         self.head.tally.subtract(share);
         self.advance(Subject::Entry(stored.id)).await?;

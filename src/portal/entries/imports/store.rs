@@ -230,6 +230,18 @@ pub async fn subtract(tx: &mut Tx, id: i64, share: Tally) -> Result<()> {
     Ok(())
 }
 
+/// Deletes the entry from the imports that would list it once another import is undone.
+pub async fn delete_copies(tx: &mut Tx, entry: &Entry) -> Result<()> {
+    let delete = sql("DELETE FROM entries WHERE reversed_host = $1 AND line = $2
+                        AND batch_id IN (SELECT id FROM batches WHERE added_sequence IS NULL AND covered_by IS NOT NULL)
+                      RETURNING batch_id");
+    let delete = delete.bind(entry.target.host.reversed()).bind(entry.line());
+    for (batch,) in delete.all::<(i64,)>(&mut *tx).await? {
+        subtract(tx, batch, Tally::of(entry)).await?;
+    }
+    Ok(())
+}
+
 /// Keeps what the feed can still be asked for: small batches, and entries lifted one by one.
 pub async fn delete_some_leftovers(db: &Db, before: Timestamp) -> Result<bool> {
     let delete = sql("DELETE FROM entries WHERE id IN (
