@@ -29,8 +29,9 @@ import-skip-public_suffix = A public suffix, which would cover many people's sit
 import-skip-pattern = A pattern, which the list cannot hold. Only a final /* is understood; other patterns belong in robots.txt.
 import-skip-fragment = Crawlers never see the part after #, so this would cover more than one page.
 import-skip-adblock_rule = This Adblock rule does not block a whole domain.
+import-skip-dns_rule = This DNS rule does not block the name.
 import-skip-local_name = A name of the machine itself.
-import-skip-ambiguous = It is unclear which words are addresses. Put one on each line.
+import-skip-ambiguous = It is unclear what these words mean. Put one address on each line, and # before a note.
 import-skip-bad_terms = The scope, bots, effect, end (as 2027-03-31T00:00:00Z) or delay is not valid.
 import-skip-repeated = Stands earlier in the file.
 

@@ -89,6 +89,50 @@ fn only_adblock_rules_for_a_whole_domain_count() {
 }
 
 #[test]
+fn a_rule_counts_only_if_it_blocks() {
+    use SkipReason::*;
+    let (domain, host) = (Ok("domain a.example"), Ok("host a.example"));
+    for (rule, expected) in [
+        ("*://*.a.example/*", domain),
+        ("*://a.example/*", host),
+        ("*://a.example/shop/*", Ok("prefix a.example/shop")),
+        ("*://*.a.example/user/*", Err(Pattern)),
+        ("*://a.example/", Err(Pattern)),
+        ("@*://*.a.example/*", Err(Pattern)),
+        ("address=/a.example/0.0.0.0", domain),
+        ("address=/a.example/# # why", domain),
+        ("local=/a.example/", domain),
+        ("address=/a.example/192.0.2.1", Err(DnsRule)),
+        ("server=/a.example/#", Err(DnsRule)),
+        ("server=/a.example/127.0.0.1", Err(DnsRule)),
+        ("local-zone: \"a.example.\" always_nxdomain", domain),
+        ("local-zone: \"a.example\" transparent", Err(DnsRule)),
+        ("a.example CNAME .", host),
+        ("*.a.example\t300\tIN\tCNAME\t.", domain),
+        ("a.example CNAME rpz-passthru.", Err(DnsRule)),
+        ("a.example\tCNAME\trpz-passthru.", Err(DnsRule)),
+        ("32.1.2.0.192.rpz-ip CNAME .", Err(DnsRule)),
+        ("a.example allow", Err(Ambiguous)),
+        ("a.example * * noop", Err(Ambiguous)),
+        ("a.example (asked by phone)", domain),
+        ("a.example - asked by phone", domain),
+    ] {
+        let list = read(rule).unwrap_or_else(|refusal| panic!("{rule}: {refusal:?}"));
+        let blocks = list.entries.iter().map(|entry| Ok(entry.line()));
+        let found: Vec<_> = blocks
+            .chain(list.skipped.iter().map(|line| Err(line.reason)))
+            .collect();
+        assert_eq!(
+            found,
+            [expected.map(|target| format!("{target} * removed"))],
+            "{rule}"
+        );
+    }
+    let several = read("address=/a.example/b.example/").unwrap();
+    assert_eq!(targets(&several), ["a.example", "b.example"]);
+}
+
+#[test]
 fn a_hosts_files_plumbing_is_left_out_and_its_scope_can_be_chosen() {
     let file = b"::1 localhost\n0.0.0.0 0.0.0.0\n127.0.0.1 localhost.localdomain\n0.0.0.0\ta.example b.example";
     let list = import::read(
@@ -172,7 +216,12 @@ fn real_lists_are_read_whole() {
     let list =
         |name: &str| read(std::fs::read(data::path(&format!("lists/{name}"))).unwrap()).unwrap();
     let plain = list("plain.txt");
-    assert_eq!((plain.entries.len(), skipped(&plain)), (2620, vec![]));
+    // That line ends in `.biz.php`, which no host does.
+    let no_host = (1116, SkipReason::NoAddress);
+    assert_eq!(
+        (plain.entries.len(), skipped(&plain)),
+        (2619, vec![no_host])
+    );
     assert_eq!(list("hosts.txt").entries, plain.entries);
     assert_eq!(list("adblock.txt").entries, plain.entries);
     let table = list("dotgov.csv");

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use super::SkipReason;
+use super::{SkipReason, rules};
 use crate::{
     exclusions::{
         Scope, Target,
@@ -11,7 +11,7 @@ use crate::{
     names::trim_pasted,
 };
 
-type Found = Result<Target, SkipReason>;
+pub type Found = Result<Target, SkipReason>;
 
 pub fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
@@ -37,8 +37,8 @@ pub fn targets(line: &str, scope: Option<Scope>) -> Vec<Found> {
     if is_robots_line(line) {
         return vec![Err(SkipReason::Pattern)];
     }
-    if let Some(rule) = adblock_rule(line) {
-        return vec![rule];
+    if let Some(found) = rules::read(line) {
+        return found;
     }
     let words = line
         .split_whitespace()
@@ -80,6 +80,7 @@ pub fn targets(line: &str, scope: Option<Scope>) -> Vec<Found> {
                 count if count == found.len() => {}
                 // A name with a note. After a path, the words could be part of it.
                 1 if found[0].is_ok()
+                    && has_note(line)
                     && !first.trim_end_matches('/').replace("//", "").contains('/') =>
                 {
                     found.truncate(1)
@@ -89,6 +90,16 @@ pub fn targets(line: &str, scope: Option<Scope>) -> Vec<Found> {
             found
         }
     }
+}
+
+/// Whether the words after a name are marked as a person's note. Any others may be a program's, and make an exception.
+fn has_note(line: &str) -> bool {
+    let second = line.split_whitespace().nth(1).unwrap_or_default();
+    ["- ", "* ", "• "]
+        .iter()
+        .any(|bullet| line.starts_with(bullet))
+        || second.starts_with(['(', ';'])
+        || matches!(second, "//" | "-" | "–" | "—")
 }
 
 /// A comma or semicolon separates names, but may belong to a path.
@@ -101,29 +112,6 @@ fn is_hosts_address(word: &str) -> bool {
     word.split('%')
         .next()
         .is_some_and(|address| address.parse::<IpAddr>().is_ok())
-}
-
-/// Only `||example.org^` blocks a whole domain, whatever the kind of request.
-fn adblock_rule(line: &str) -> Option<Found> {
-    let before_path = line.split(['/', ' ', '\t']).next().unwrap_or_default();
-    let hides_element = ["##", "#@#", "#?#", "#$#", "#%#"]
-        .iter()
-        .any(|mark| before_path.contains(mark));
-    let Some(rule) = line.strip_prefix("||") else {
-        let is_rule = hides_element || line.starts_with("@@") || line.starts_with('|');
-        return is_rule.then_some(Err(SkipReason::AdblockRule));
-    };
-    let (pattern, options) = rule.split_once('$').unwrap_or((rule, ""));
-    let is_whole = options
-        .split(',')
-        .all(|option| matches!(option, "" | "important" | "all" | "document" | "doc"));
-    let name = pattern.trim_end_matches(['^', '|']);
-    Some(
-        match is_whole && !name.contains(['/', '*', '^', ':', '?']) {
-            true => target(name, Some(Scope::Domain)),
-            false => Err(SkipReason::AdblockRule),
-        },
-    )
 }
 
 pub fn target(word: &str, scope: Option<Scope>) -> Found {

@@ -1,6 +1,7 @@
-//! Reads the lists that operators already keep: names, URLs, hosts files, Adblock rules and CSV.
+//! Reads the lists that operators already keep: names, URLs, hosts files, blocking rules and CSV.
 
 mod line;
+mod rules;
 mod table;
 
 use serde::Serialize;
@@ -50,6 +51,8 @@ pub enum SkipReason {
     Fragment,
     /// It hides an element, names a path or makes an exception.
     AdblockRule,
+    /// It allows a name, or sends it elsewhere.
+    DnsRule,
     /// A hosts file's own plumbing, such as `localhost`.
     LocalName,
     Ambiguous,

@@ -2,7 +2,7 @@
 
 use csv::StringRecord;
 
-use super::{Options, Reader, Refusal, SkipReason, line};
+use super::{Options, Reader, Refusal, SkipReason, line, rules};
 use crate::exclusions::{Effect, EffectKind, Entry, Target, export::CSV_HEADER};
 
 const SEPARATORS: [u8; 4] = *b"\t;,|";
@@ -131,11 +131,11 @@ impl Layout {
             .map(|row| (row.0, headings(row)));
         let starts_with = |test: fn(&str) -> bool| data.iter().any(|(_, record)| test(&record[0]));
         let is_other_format = || {
-            let is_adblock = text
+            let has_rules = text
                 .lines()
                 .take(SAMPLE_ROWS)
-                .any(|line| line.starts_with("||") || line.contains("##"));
-            is_adblock
+                .any(|line| rules::read(line).is_some() || line.contains("##"));
+            has_rules
                 || starts_with(|cell| cell.starts_with("0.0.0.0") || cell.starts_with("127.0.0.1"))
         };
         let is_one_row_of_names =
