@@ -31,7 +31,7 @@ import-skip-fragment = Den Teil nach # sehen Crawler nie. Der Eintrag träfe als
 import-skip-adblock_rule = Diese Adblock-Regel sperrt keine ganze Domain.
 import-skip-dns_rule = Diese DNS-Regel sperrt den Namen nicht.
 import-skip-local_name = Ein Name des Rechners selbst.
-import-skip-ambiguous = Es ist unklar, was diese Wörter bedeuten. Schreiben Sie eine Adresse pro Zeile und # vor eine Notiz.
+import-skip-ambiguous = Es ist unklar, was diese Wörter bedeuten. Schreib eine Adresse pro Zeile und # vor eine Notiz.
 import-skip-bad_terms = Umfang, Bots, Wirkung, Ende (als 2027-03-31T00:00:00Z) oder Wartezeit ist ungültig.
 import-skip-repeated = Steht schon weiter oben in der Datei.
 
