@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{cell::RefCell, time::Duration};
 
 use botportal::portal::platform::db::{Db, sql};
 use futures_util::future::join_all;
@@ -6,9 +6,15 @@ use serde_json::json;
 
 use crate::harness::{Answer, App, Proxy, Visitor, eventually};
 
-/// Writes until the portal dies, and returns the names whose writes it acknowledged.
-async fn write_until_cut(visitor: Visitor, kind: &str, round: usize) -> Vec<String> {
-    let mut acknowledged = Vec::new();
+const KINDS: [&str; 4] = ["claim", "contact", "reply", "entry"];
+
+/// Writes until the portal dies, and notes the names whose writes it acknowledged.
+async fn write_until_cut(
+    visitor: Visitor,
+    kind: &str,
+    round: usize,
+    acknowledged: &RefCell<Vec<String>>,
+) {
     for number in 0.. {
         let name = format!("{kind}{round}-{number}.example.org");
         let request = match kind {
@@ -33,12 +39,11 @@ async fn write_until_cut(visitor: Visitor, kind: &str, round: usize) -> Vec<Stri
             .await
             .map(|response| response.status().as_u16())
         {
-            Ok(200 | 201) => acknowledged.push(name),
+            Ok(200 | 201) => acknowledged.borrow_mut().push(name),
             Ok(status) => assert_eq!(status, 429, "{name}"),
             Err(_) => break,
         }
     }
-    acknowledged
 }
 
 #[tokio::test]
@@ -48,34 +53,41 @@ async fn two_hundred_kills_lose_nothing_acknowledged_and_leave_nothing_half_done
     app.receive("From: a@example.org\n\nHello").await;
     let session = app.staff().await.cookies();
     app.stop().await;
-    let (mut random, mut acknowledged) = (fastrand::Rng::with_seed(8), Vec::new());
+    let (mut random, acknowledged) = (fastrand::Rng::with_seed(8), RefCell::default());
     for round in 0..200 {
         let running = app.spawn(&["serve"], "").await;
-        let writers = join_all(["claim", "contact", "reply", "entry"].map(|kind| {
+        let writers = join_all(KINDS.map(|kind| {
             write_until_cut(
                 Visitor::new(running.origin.clone(), &[]).with_cookies(&session),
                 kind,
                 round,
+                &acknowledged,
             )
         }));
         let kill = async {
+            // Some rounds wait for a write of each kind, so that a slow machine checks them too.
+            for kind in KINDS.iter().filter(|_| round % 20 == 0) {
+                let start = format!("{kind}{round}-");
+                let is_written = async || {
+                    acknowledged
+                        .borrow()
+                        .iter()
+                        .any(|name| name.starts_with(&start))
+                };
+                eventually(kind, is_written).await;
+            }
             tokio::time::sleep(Duration::from_millis(random.u64(5..90))).await;
             running.kill().await;
         };
-        acknowledged.extend(tokio::join!(writers, kill).0.concat());
+        tokio::join!(writers, kill);
     }
+    let acknowledged = acknowledged.into_inner();
     app.restart_with("").await;
     let stored = sql("SELECT domain FROM claims UNION SELECT text FROM messages")
         .all::<(String,)>(&app.portal().db)
         .await
         .unwrap();
     let stored: std::collections::HashSet<_> = stored.into_iter().map(|(name,)| name).collect();
-    for kind in ["claim", "contact", "reply", "entry"] {
-        assert!(
-            acknowledged.iter().any(|name| name.starts_with(kind)),
-            "{kind}"
-        );
-    }
     for name in &acknowledged {
         assert!(
             if name.starts_with("entry") {
