@@ -53,10 +53,10 @@ impl Progress {
             let evidence = Evidence::of(portal, stored).await?;
             // Confirmations follow the list's order, so the last entry's covers the others.
             confirmation = evidence.confirmation;
-            deletions.extend(evidence.deletion());
-            awaits_deletion |= stored.purge_after.is_some()
-                && stored.lifted_at.is_none()
-                && evidence.deletion().is_none();
+            let deletion = evidence.deletion();
+            deletions.extend(deletion);
+            awaits_deletion |=
+                stored.purge_after.is_some() && stored.lifted_at.is_none() && deletion.is_none();
             for part in evidence.stores {
                 // A lifted entry's purge is no longer due.
                 if stored.lifted_at.is_none() || part.confirmed_at.is_some() {

@@ -100,17 +100,14 @@ async fn ends_removal(
     wish: &Wish,
     earlier: &[Request],
 ) -> Result<bool> {
-    let confirmed = Wish {
-        replace: true,
-        ..wish.clone()
-    };
+    let (confirmed, proof) = (wish.confirmed(), claim.proof_for(wish));
     let ends = |StoredEntry { entry, source, .. }: &StoredEntry| {
         let met = Met {
             entry,
             source: *source,
             is_own: true,
         };
-        wish.would_end_removal(entry) && confirmed.fate_of(claim.proof_for(wish), met) == Fate::Ends
+        wish.would_end_removal(entry) && confirmed.fate_of(proof, met) == Fate::Ends
     };
     let ids: Vec<_> = earlier.iter().map(|request| request.id).collect();
     let mut open = earlier.iter().filter(|request| request.state.is_open());

@@ -65,13 +65,16 @@ impl Wish {
         Effect::implied_by(self.until, self.delay)
     }
 
+    /// The request as it is once the owner has confirmed that it may end a removal.
+    pub fn confirmed(&self) -> Self {
+        Self {
+            replace: true,
+            ..self.clone()
+        }
+    }
+
     pub fn repeats(&self, other: &Self) -> bool {
-        let replace = other.replace;
-        *other
-            == Self {
-                replace,
-                ..self.clone()
-            }
+        self.confirmed() == other.confirmed()
     }
 
     pub fn is_within(&self, reach: &Target) -> bool {

@@ -54,11 +54,7 @@ impl<'a> CheckPage<'a> {
         };
         let requests = store::requests(&page.web.db, claim.id).await?;
         let now = InForce::of(&page.web, claim, &requests).await?;
-        // The page describes the request as it is once confirmed.
-        let confirmed = Wish {
-            replace: true,
-            ..wish.clone()
-        };
+        let confirmed = wish.confirmed();
         for (applying, fate) in now.fates(&confirmed, claim.proof_for(wish)) {
             match fate {
                 Fate::Untouched => {}
