@@ -40,6 +40,7 @@ summary-unreachable = { $bot } bleibt vorerst fern, weil die robots.txt nicht le
 summary-delay = Zwischen zwei Anfragen wartet er mindestens { $delay }.
 group-own = Er hat eine eigene Gruppe. Die Regeln für * gelten deshalb nicht für ihn.
 group-fallback = Er hat keine eigene Gruppe und befolgt die für { $group }. Die Regeln für * gelten nicht für ihn.
+group-former = Er befolgt die Gruppe für { $group }, denn so hieß er früher. Die Regeln für * gelten für ihn nicht.
 group-wildcard = Keine Gruppe nennt ihn, also befolgt er die Regeln für *.
 result-address = Adresse
 result-allowed = Erlaubt

@@ -54,6 +54,7 @@ action-staff_invited = Passwort-Link erstellt
 action-password_set = Passwort festgelegt
 action-reply_sent = Unterhaltung beantwortet
 action-import_applied = Liste importiert
+action-entries_rebound = Einträge an die Namen der Bots angepasst
 action-import_undone = Import rückgängig gemacht
 action-purge_confirmed_by_hand = Löschung von Hand bestätigt
 action-claim_erased = Nachweis gelöscht

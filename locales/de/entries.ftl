@@ -13,12 +13,16 @@ source-import = Import
 
 ## Imports
 import-unknown = Einen geltenden Import mit der Nummer { $id } gibt es nicht.
+import-overtaken = Inzwischen wurde ein anderer Import ausgeführt oder rückgängig gemacht, daher hat dieser nichts geändert. Versuche es noch einmal.
 import-refusal-empty = Die Datei enthält keinen Eintrag. Die Liste bleibt, wie sie ist.
 import-refusal-web_page = Das ist eine Webseite oder XML und keine Liste. Vielleicht ist der Download fehlgeschlagen.
-import-refusal-not_text = Das ist keine Textdatei. Speichere sie als CSV oder reinen Text in UTF-8.
+import-refusal-not_text = Das ist weder Text noch gzip noch eine .xlsx-Arbeitsmappe. Speichere die Datei als CSV oder als Text in UTF-8.
+import-refusal-too_large = Entpackt ist die Datei größer als die Grenze von 1 GiB. Importiere sie in Teilen.
+import-refusal-damaged = Die Datei ist gepackt und beschädigt oder unvollständig. Lade sie noch einmal herunter oder speichere sie neu.
 import-refusal-too_many = Ein Import und die gesamte Liste fassen höchstens 10 Millionen Einträge.
 import-refusal-long_line = Zeile { $line } ist länger als die erlaubten 256 KiB. Schreib jeden Eintrag in eine eigene Zeile.
 import-refusal-several_columns = Mehrere Spalten enthalten Adressen: { $columns }. Gib an, welche Spalte importiert werden soll (--column).
+import-refusal-several_sheets = Mehrere Blätter enthalten Adressen: { $sheets }. Speichere das gewünschte Blatt als eigene Datei.
 import-refusal-unknown_column = Die Tabelle hat keine Spalte mit dieser Überschrift oder Nummer.
 import-refusal-unclear_separator = Die Trennzeichen in dieser Datei könnten zu den Adressen gehören oder eine neue Spalte beginnen. Ist es eine Tabelle, gib die Spalte an (--column 1). Sonst setze die Zeile „url“ an den Anfang und jede Adresse in Anführungszeichen.
 import-refusal-open_quote = Ein Anführungszeichen in Zeile { $line } wird nicht geschlossen. Spätere Zeilen gingen dadurch verloren.
@@ -30,6 +34,7 @@ import-skip-pattern = Ein Muster, das die Liste nicht aufnehmen kann. Sie kennt 
 import-skip-fragment = Den Teil nach # sehen Crawler nie. Der Eintrag träfe also mehr als eine Seite.
 import-skip-adblock_rule = Diese Adblock-Regel sperrt keine ganze Domain.
 import-skip-dns_rule = Diese DNS-Regel sperrt den Namen nicht.
+import-skip-exception = In einer anderen Zelle dieser Zeile steht „allow“ oder Ähnliches. Um jede Zeile zu importieren, nenne die Spalte (--column).
 import-skip-local_name = Ein Name des Rechners selbst.
 import-skip-ambiguous = Es ist unklar, was diese Wörter bedeuten. Schreib eine Adresse pro Zeile und # vor eine Notiz.
 import-skip-bad_terms = Umfang, Bots, Wirkung, Ende (als 2027-03-31T00:00:00Z) oder Wartezeit ist ungültig.
@@ -88,7 +93,12 @@ entries-not-found = Auf, unter und über dieser Domain gibt und gab es keinen Ei
 entries-cut = Es gibt noch mehr. Such nach einer Subdomain, um die Liste einzugrenzen.
 entries-with-star = Manche Einträge haben ein * im Pfad. Die Liste kennt keine Platzhalter, deshalb schließen sie vermutlich nichts aus. Trag den gemeinten Ordner ein und heb sie auf.
 entries-with-star-link = Diese Einträge anzeigen
+entries-unknown-bots = { $count ->
+        [one] Einige Einträge gelten für { $bots }, aber im Profil gibt es keinen Bot mit diesem Namen.
+       *[other] Einige Einträge gelten für { $bots }, aber im Profil gibt es keine Bots mit diesen Namen.
+    } Darum binden diese Einträge jeden Bot. Trage jeden Namen bei einem Bot unter former_names oder unter operator.retired_bots ein und starte das Portal neu.
 entry-star = Das * ist hier kein Platzhalter, es passt nur auf ein * in der Adresse.
+entry-unknown-bot = Angelegt für { $bots }. Der Eintrag bindet jeden Bot, bis das Profil jeden Namen erklärt.
 column-effect = Wirkung
 effect-removed = Entfernt
 effect-paused = Pausiert bis { $until }
@@ -114,12 +124,14 @@ export-partial = Weglassen, was das Format nicht ausdrücken kann. Die Datei spe
 export-button = Herunterladen
 export-inexpressible = Das Format { $format } kann { $count } der Einträge nicht ausdrücken, etwa { $example }. Wähle ein anderes Format oder erlaube einen unvollständigen Export.
 imports = Importe
+import-title = Eine Datei importieren
 import-file = Datei
-    .hint = Namen, URLs, eine hosts-Datei, Adblock-Domainregeln oder CSV, bis 64 MiB. Du siehst zuerst eine Vorschau.
+    .hint = Namen, URLs, eine hosts-Datei, Sperrregeln, CSV oder .xlsx, auch mit gzip gepackt, bis 64 MiB. Du siehst zuerst eine Vorschau.
 import-no-file = Wähle eine Datei mit höchstens 64 MiB. Für größere nutze „botportal exclusions import“.
 import-preview = Vorschau anzeigen
 import-new = Neu
 import-known = Schon importiert
+import-purged = Mit Löschung aus dem Index
 import-skipped = Übersprungene Zeilen
 import-more-skipped = Das sind die ersten 1000. „botportal exclusions import --dry-run“ nennt alle.
 import-purge = Diese Websites auch aus dem Index löschen. Das lässt sich nicht rückgängig machen.
@@ -127,3 +139,19 @@ import-button = Importieren
 import-scope = Ein Name ohne Pfad bedeutet
 import-column = Spalte (freiwillig)
     .hint = Überschrift oder Nummer, falls eine Tabelle mehrere Spalten mit Adressen hat.
+
+## After a restore
+vanished-title = Beim Einspielen einer Sicherung verloren
+vanished-notice = { $count ->
+        [one] Spiegel kennen noch 1 Eintrag, der beim Einspielen einer Sicherung von der Liste verschwunden ist.
+       *[other] Spiegel kennen noch { $count } Einträge, die beim Einspielen einer Sicherung von der Liste verschwunden sind.
+    } Nur diese Spiegel halten sich noch daran.
+vanished-link = Prüfen und wiederherstellen
+vanished-ask-admin = Ein Admin kann das auf der Seite der Importe beheben.
+vanished-choice = Das Wiederherstellen legt einen Import an und startet die hier genannten Löschungen. Nach dem Verwerfen dürfen die Bots diese Websites wieder besuchen.
+vanished-cut = Das sind die ersten { $count }.
+vanished-put-back = Alle wieder auf die Liste setzen
+vanished-discard = Alle verwerfen
+vanished-changed = Die verlorenen Einträge haben sich geändert, seit du diese Seite geöffnet hast. Sieh sie dir noch einmal an.
+vanished-cursor = Dieser Cursor gehört nicht zum Verlauf der Liste. Lade zuerst die ganze Liste.
+vanished-malformed = Ein Eintrag hat nicht die Form, die der Feed liefert.

@@ -40,6 +40,7 @@ summary-unreachable = { $bot } stays away for now, because robots.txt cannot be 
 summary-delay = It waits at least { $delay } between two requests.
 group-own = It has a group of its own, so the rules for * do not apply to it.
 group-fallback = With no group of its own, it obeys the one for { $group }. The rules for * do not apply to it.
+group-former = It obeys the group for { $group }, which was its name before. The rules for * do not apply to it.
 group-wildcard = No group names it, so it obeys the rules for *.
 result-address = Address
 result-allowed = Allowed

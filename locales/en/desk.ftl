@@ -54,6 +54,7 @@ action-staff_invited = Password link created
 action-password_set = Password set
 action-reply_sent = Conversation answered
 action-import_applied = List imported
+action-entries_rebound = Entries fitted to the bots’ names
 action-import_undone = Import undone
 action-purge_confirmed_by_hand = Purge confirmed by hand
 action-claim_erased = Claim erased

@@ -13,12 +13,16 @@ source-import = Import
 
 ## Imports
 import-unknown = No standing import has the number { $id }.
+import-overtaken = Another import was applied or undone meanwhile, so this one changed nothing. Try again.
 import-refusal-empty = The file holds no entry. The list stays as it is.
 import-refusal-web_page = This is a web page or XML, not a list. Perhaps the download failed.
-import-refusal-not_text = This is not a text file. Save it as CSV or plain text in UTF-8.
+import-refusal-not_text = This is neither text, gzip nor an .xlsx workbook. Save it as CSV or plain text in UTF-8.
+import-refusal-too_large = Unpacked, the file is larger than the limit of 1 GiB. Import it in parts.
+import-refusal-damaged = The file is packed, and damaged or cut short. Download or save it again.
 import-refusal-too_many = An import, and the list as a whole, can hold at most 10 million entries.
 import-refusal-long_line = Line { $line } is longer than the limit of 256 KiB. Put each entry on a line of its own.
 import-refusal-several_columns = Several columns hold addresses: { $columns }. Name the column to import (--column).
+import-refusal-several_sheets = Several sheets hold addresses: { $sheets }. Save the one to import as a file of its own.
 import-refusal-unknown_column = The table has no column with this heading or number.
 import-refusal-unclear_separator = The separators in this file could be part of the addresses, or start a new column. If it is a table, name the column (--column 1). If not, put the line “url” at the top and each address in quotes.
 import-refusal-open_quote = A quotation mark in line { $line } is not closed, so later rows would be lost.
@@ -30,6 +34,7 @@ import-skip-pattern = A pattern that the list cannot hold. It takes either *.exa
 import-skip-fragment = Crawlers never see the part after #, so this would cover more than one page.
 import-skip-adblock_rule = This Adblock rule does not block a whole domain.
 import-skip-dns_rule = This DNS rule does not block the name.
+import-skip-exception = Another cell of this row says “allow” or the like. To import every row, name the column (--column).
 import-skip-local_name = A name of the machine itself.
 import-skip-ambiguous = It is unclear what these words mean. Put one address on each line, and # before a note.
 import-skip-bad_terms = The scope, bots, effect, end (as 2027-03-31T00:00:00Z) or delay is not valid.
@@ -88,7 +93,12 @@ entries-not-found = No entry is or was on this domain, below it or above it.
 entries-cut = There are more. Search for a subdomain to narrow the list.
 entries-with-star = Some entries have a * in their path. The list knows no wildcards, so they probably exclude nothing. Add the folder that was meant, and lift them.
 entries-with-star-link = Show these entries
+entries-unknown-bots = { $count ->
+        [one] Some entries are for { $bots }, but the profile has no bot of this name.
+       *[other] Some entries are for { $bots }, but the profile has no bots of these names.
+    } So these entries bind every bot. Add each name to a bot's former_names, or to operator.retired_bots, and restart the portal.
 entry-star = The * is no wildcard here: it matches only a * in the address.
+entry-unknown-bot = Made for { $bots }. It binds every bot until the profile explains each name.
 column-effect = Effect
 effect-removed = Removed
 effect-paused = Paused until { $until }
@@ -114,12 +124,14 @@ export-partial = Leave out what the format cannot express. The file then blocks 
 export-button = Download
 export-inexpressible = The format { $format } cannot express { $count } of the entries, such as { $example }. Choose another format, or allow a partial export (--partial, partial=true).
 imports = Imports
+import-title = Import a file
 import-file = File
-    .hint = Names, URLs, a hosts file, Adblock domain rules or CSV, up to 64 MiB. You see a preview first.
+    .hint = Names, URLs, a hosts file, blocking rules, CSV or .xlsx, gzipped or not, up to 64 MiB. You see a preview first.
 import-no-file = Choose a file of at most 64 MiB. For a larger one, use “botportal exclusions import”.
 import-preview = Show preview
 import-new = New
 import-known = Imported before
+import-purged = With deletion from the index
 import-skipped = Skipped lines
 import-more-skipped = These are the first 1000. “botportal exclusions import --dry-run” names all.
 import-purge = Also delete these sites from the index. This cannot be undone.
@@ -127,3 +139,22 @@ import-button = Import
 import-scope = A name without a path means
 import-column = Column (optional)
     .hint = Its heading or number, if a table has several with addresses.
+
+## After a restore
+vanished-title = Lost in a restore from backup
+vanished-notice = { $count ->
+        [one] Mirrors still hold 1 entry that a restore from backup took off the list.
+       *[other] Mirrors still hold { $count } entries that a restore from backup took off the list.
+    } Only those mirrors keep to { $count ->
+        [one] it
+       *[other] them
+    }.
+vanished-link = Review and put back
+vanished-ask-admin = An admin can repair this on the page of imports.
+vanished-choice = Putting back makes one import, and starts the deletions shown here. Discarding lets the bots visit these sites again.
+vanished-cut = These are the first { $count }.
+vanished-put-back = Put all back on the list
+vanished-discard = Discard all
+vanished-changed = The lost entries have changed since you opened this page. Look at them again.
+vanished-cursor = This cursor is not part of the list's history. Load the list whole first.
+vanished-malformed = An entry is not in the form that the feed gives.

@@ -40,6 +40,20 @@ impl Clock {
         self.now()
     }
 
+    /// The time since the machine was booted, which nobody can set.
+    #[inline]
+    pub(super) fn uptime(&self) -> Duration {
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::time::{ClockId, clock_gettime};
+            let coarse = clock_gettime(ClockId::MonotonicCoarse);
+            let seconds = coarse.tv_sec as u64 + self.seconds_ahead.load(Ordering::Relaxed);
+            Duration::new(seconds, coarse.tv_nsec as u32)
+        }
+        #[cfg(not(target_os = "linux"))]
+        self.now().as_duration().unsigned_abs()
+    }
+
     /// Lets tests reach expiry and retries without waiting.
     pub fn advance(&self, by: Duration) {
         self.seconds_ahead

@@ -103,8 +103,7 @@ impl Gate {
 
     /// The named bot, or the profile's first, with its place in the profile.
     pub fn bot(&self, name: Option<&str>) -> Result<(usize, &Conduct), GateError> {
-        let is_meant =
-            |bot: &Conduct| name.is_none_or(|name| bot.name().eq_ignore_ascii_case(name));
+        let is_meant = |bot: &Conduct| name.is_none_or(|name| bot.answers_to(name));
         let found = self.bots.iter().enumerate().find(|(_, bot)| is_meant(bot));
         found.ok_or_else(|| GateError::UnknownBot(name.unwrap_or_default().to_owned()))
     }
@@ -112,6 +111,7 @@ impl Gate {
     /// An excluded site gets no request, not even for its robots.txt.
     pub async fn ask(&self, url: &Url, bot: &str) -> Result<Decision, GateError> {
         let (index, conduct) = self.bot(Some(bot))?;
+        let bot = conduct.name();
         let mut listed = self.listed(url, bot).await?;
         if listed.excluded {
             return Ok(refusal(listed, conduct));

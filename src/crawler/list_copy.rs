@@ -1,6 +1,4 @@
-use std::sync::Arc;
-
-use crate::exclusions::{Change, Changes, Entry, EntrySet, MAX_ENTRIES, Tally};
+use crate::exclusions::{Change, Changes, EntrySet, Listed, MAX_ENTRIES, Tally};
 
 /// Entries with their running tally.
 #[derive(Debug, Clone, Default)]
@@ -18,8 +16,8 @@ impl ListCopy {
         }
     }
 
-    pub fn add(&mut self, entry: &Entry) {
-        self.entries.add(entry);
+    pub fn add(&mut self, Listed { entry, provenance }: &Listed) {
+        self.entries.add_from(entry, *provenance);
         self.tally.add(Tally::of(entry));
     }
 
@@ -35,25 +33,28 @@ impl ListCopy {
         self.entries.shrink();
     }
 
-    /// Applies the changes if they lead to the promised tally, and otherwise none of them.
-    pub(super) fn apply(copy: &mut Arc<Self>, changes: &Changes) -> bool {
-        let mut tally = copy.tally;
+    /// Whether these changes lead to the tally that they promise.
+    pub(super) fn fits(&self, changes: &Changes) -> bool {
+        let mut tally = self.tally;
         changes
             .changes
             .iter()
             .for_each(|change| tally.apply(change));
-        if tally != changes.head.tally {
-            return false;
-        }
+        tally == changes.head.tally
+    }
+
+    /// For changes that [fit](Self::fits).
+    pub(super) fn apply(&mut self, changes: &Changes) {
         for change in &changes.changes {
-            // Copies the list only while someone still reads an earlier state of it.
-            let copy = Arc::make_mut(copy);
-            copy.tally = tally;
             match change {
-                Change::Add(entry) => copy.entries.add(entry),
-                Change::Lift(entry) => _ = copy.entries.lift(entry),
+                Change::Add(Listed { entry, provenance }) => {
+                    self.entries.add_from(entry, *provenance)
+                }
+                Change::Lift(Listed { entry, provenance }) => {
+                    _ = self.entries.lift_from(entry, *provenance)
+                }
             }
         }
-        true
+        self.tally = changes.head.tally;
     }
 }

@@ -9,9 +9,9 @@ use jiff::Timestamp;
 use tokio::sync::{Mutex, watch};
 use url::Url;
 
-use super::{Clock, ListCopy};
+use super::{Clock, ListCopy, lease::Lease};
 use crate::{
-    exclusions::{Change, Changes, Cursor, Entry, EntrySet, Head, Snapshot, Status},
+    exclusions::{Change, Changes, Cursor, Entry, EntrySet, Head, Listed, Snapshot, Status},
     names::UrlParts,
 };
 
@@ -50,9 +50,26 @@ pub enum SyncError<E> {
 pub(super) struct State {
     pub copy: Arc<ListCopy>,
     pub cursor: Option<Cursor>,
-    pub lease_end: Option<Timestamp>,
+    pub lease: Option<Lease>,
     /// Entries that a restore took off the original. Nobody lifted them, so they still count.
     pub vanished: Arc<EntrySet>,
+}
+
+impl State {
+    /// The rest of a step, once the copy has the changes.
+    fn reach(&mut self, changes: &Changes, asked: Lease) {
+        for change in &changes.changes {
+            if let Change::Add(Listed { entry, .. }) = change
+                && !self.vanished.is_empty()
+            {
+                Arc::make_mut(&mut self.vanished).lift_included_in(entry);
+            }
+        }
+        self.cursor = Some(changes.head.cursor);
+        if !changes.more {
+            self.lease = Some(asked.extended_by(Duration::from_secs(changes.lease.into())));
+        }
+    }
 }
 
 /// The list at one moment.
@@ -79,11 +96,6 @@ impl ListView<'_> {
     /// Whether this very entry is on the list.
     pub fn holds(&self, entry: &Entry) -> bool {
         self.state.copy.entries().contains(entry)
-    }
-
-    /// The entries that a restore took off the list, and that still count.
-    pub fn vanished(&self) -> impl Iterator<Item = Entry> {
-        self.state.vanished.iter()
     }
 
     #[cold]
@@ -129,8 +141,10 @@ impl Mirror {
     #[inline]
     pub fn consult<T>(&self, read: impl FnOnce(&ListView<'_>) -> T) -> Result<T, Stale> {
         let (state, now) = (self.read(), self.clock.roughly_now());
-        match state.lease_end {
-            Some(end) if now < end => Ok(read(&ListView { state: &state, now })),
+        match &state.lease {
+            Some(lease) if lease.holds(now, &self.clock) => {
+                Ok(read(&ListView { state: &state, now }))
+            }
             _ => Err(Stale),
         }
     }
@@ -146,6 +160,13 @@ impl Mirror {
             Some((state.copy.clone(), Head { cursor, tally }))
         })?
         .ok_or(Stale)
+    }
+
+    /// The entries that a restore took off the list, and where the mirror stands.
+    pub fn vanished(&self) -> Option<(Arc<EntrySet>, Cursor)> {
+        let state = self.read();
+        let cursor = state.cursor.filter(|_| !state.vanished.is_empty())?;
+        Some((state.vanished.clone(), cursor))
     }
 
     /// Returns once the mirror stands anywhere but at `cursor`.
@@ -176,13 +197,16 @@ impl Mirror {
         feed: &F,
         may_wait: bool,
     ) -> Result<Step, SyncError<F::Error>> {
-        let (asked_at, cursor) = (self.clock.now(), self.read().cursor);
+        let (asked, cursor) = (Lease::starting(&self.clock), self.read().cursor);
         let changes = match cursor {
             Some(cursor) => feed.changes(cursor, may_wait).await?,
             None => None,
         };
-        let step = match changes.filter(|changes| self.apply(changes, asked_at)) {
-            Some(changes) => Step::Applied(changes),
+        let step = match changes.filter(|changes| self.read().copy.fits(changes)) {
+            Some(changes) => {
+                self.apply(&changes, asked).await;
+                Step::Applied(changes)
+            }
             None => self.reload(feed, cursor).await.map(|()| Step::Reloaded)?,
         };
         let latest = self.read().cursor;
@@ -191,23 +215,28 @@ impl Mirror {
         Ok(step)
     }
 
-    fn apply(&self, changes: &Changes, asked_at: Timestamp) -> bool {
-        let mut state = self.write();
-        if !ListCopy::apply(&mut state.copy, changes) {
-            return false;
-        }
-        for change in &changes.changes {
-            if let Change::Add(entry) = change
-                && state.vanished.contains(entry)
-            {
-                Arc::make_mut(&mut state.vanished).lift(entry);
+    /// Someone may still read an earlier state, as a download does. The list is then copied, but not under the lock.
+    async fn apply(&self, changes: &Changes, asked: Lease) {
+        let shared = {
+            let mut state = self.write();
+            match Arc::get_mut(&mut state.copy) {
+                _ if changes.changes.is_empty() => return state.reach(changes, asked),
+                Some(copy) => {
+                    copy.apply(changes);
+                    return state.reach(changes, asked);
+                }
+                None => state.copy.clone(),
             }
+        };
+        let original = shared.clone();
+        let copied = tokio::task::spawn_blocking(move || ListCopy::clone(&original)).await;
+        // Fails only while the runtime shuts down.
+        if let Ok(mut copy) = copied {
+            copy.apply(changes);
+            let mut state = self.write();
+            state.copy = Arc::new(copy);
+            state.reach(changes, asked);
         }
-        state.cursor = Some(changes.head.cursor);
-        if !changes.more {
-            state.lease_end = Some(asked_at + Duration::from_secs(changes.lease.into()));
-        }
-        true
     }
 
     async fn reload<F: Feed>(
@@ -221,12 +250,14 @@ impl Mirror {
         }
         copy.shrink();
         let old = self.state();
-        let forgotten = snapshot.history_changed.then(|| old.copy.entries().iter());
-        let candidates = old.vanished.iter().chain(forgotten.into_iter().flatten());
+        let forgotten = snapshot
+            .history_changed
+            .then(|| old.copy.entries().listed());
+        let candidates = old.vanished.listed().chain(forgotten.into_iter().flatten());
         let mut vanished = EntrySet::default();
-        for entry in candidates.filter(|entry| !copy.entries().contains(entry)) {
-            if !vanished.contains(&entry) {
-                vanished.add(&entry);
+        for listed in candidates.filter(|listed| !copy.entries().accounts_for(listed)) {
+            if !vanished.accounts_for(&listed) {
+                vanished.add_from(&listed.entry, listed.provenance);
             }
         }
         if snapshot.history_changed && !vanished.is_empty() {

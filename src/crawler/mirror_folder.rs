@@ -2,6 +2,7 @@
 //!
 //! `list` holds a head, its entries, and then each later batch of changes, one to a line.
 //! `lease` counts only for the cursor that it names, so a torn write can never pass for current.
+//! It and the worker's `name` are sealed, so that a copy of the folder is another worker, with no lease.
 
 use std::{
     fs::{self, File, OpenOptions},
@@ -10,53 +11,101 @@ use std::{
     sync::Arc,
 };
 
-use jiff::Timestamp;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{ListCopy, mirror::State};
-use crate::exclusions::{Changes, Cursor, Entry, EntrySet, Head, export};
+use super::{Clock, ListCopy, lease::Lease, mirror::State, sealed_file};
+use crate::exclusions::{Changes, Cursor, EntrySet, Head, Listed, export};
 
 const LIST: &str = "list";
+const NAME: &str = "name";
 const LEASE: &str = "lease";
 const VANISHED: &str = "vanished";
 /// The same entries for staff. Deleting this file discards them.
 const VANISHED_CSV: &str = "vanished.csv";
 
+#[derive(Serialize, Deserialize)]
+struct SavedLease {
+    /// The fingerprint of the portal that gave it.
+    portal: u64,
+    cursor: Cursor,
+    lease: Lease,
+}
+
 pub(super) struct MirrorFolder {
     path: PathBuf,
     /// Two processes in one folder would pass for one worker.
     _lock: File,
+    /// What the portal calls the worker that uses this folder.
+    name: String,
+    is_name_saved: bool,
+    portal: u64,
+    /// Kept open, so that the lease can still be voided when the folder takes no more changes.
+    lease_file: Option<File>,
     /// How many changes `list` holds after its entries; unset if it must be written anew.
     appended: Option<usize>,
     saved_vanished: Arc<EntrySet>,
 }
 
+pub(super) fn fresh_name() -> io::Result<String> {
+    let number = getrandom::u64().map_err(io::Error::other)?;
+    Ok(format!("{number:016x}"))
+}
+
 impl MirrorFolder {
-    pub fn open(path: &Path) -> io::Result<Self> {
+    /// Fails for a folder that cannot be written, since its list may have fallen behind.
+    pub fn open(path: &Path, portal: u64) -> io::Result<Self> {
         fs::create_dir_all(path)?;
         let lock = File::create(path.join("lock"))?;
         lock.try_lock()
             .map_err(|_| io::Error::other("another worker uses this folder"))?;
-        Ok(Self {
+        let name = File::open(path.join(NAME)).ok();
+        let lease_file = match File::options()
+            .read(true)
+            .write(true)
+            .open(path.join(LEASE))
+        {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            opened => Some(opened?),
+        };
+        let mut folder = Self {
             path: path.to_owned(),
             _lock: lock,
+            name: (name.as_ref().and_then(sealed_file::read)).map_or_else(fresh_name, Ok)?,
+            is_name_saved: false,
+            portal,
+            lease_file,
             appended: None,
             saved_vanished: Arc::default(),
-        })
+        };
+        folder.save_name()?;
+        Ok(folder)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn save_name(&mut self) -> io::Result<()> {
+        if !self.is_name_saved {
+            self.replace(NAME, |file| sealed_file::write(file.get_ref(), &self.name))?;
+            self.is_name_saved = true;
+        }
+        Ok(())
     }
 
     /// What was saved, as far as it is intact.
-    pub fn load(&mut self) -> State {
+    pub fn load(&mut self, clock: &Clock) -> State {
         let mut state = self.load_list().unwrap_or_default();
-        let lease = self.read::<(Cursor, Timestamp)>(LEASE);
-        state.lease_end = lease
-            .filter(|(cursor, _)| Some(*cursor) == state.cursor)
-            .map(|(_, end)| end);
+        let saved = self.lease_file.as_ref().and_then(sealed_file::read);
+        let counts = |saved: &SavedLease| {
+            (saved.portal, Some(saved.cursor)) == (self.portal, state.cursor)
+                && saved.lease.has_started(clock)
+        };
+        state.lease = saved.filter(counts).map(|saved| saved.lease);
         let vanished = Arc::make_mut(&mut state.vanished);
-        self.read::<Vec<Entry>>(VANISHED)
-            .iter()
-            .flatten()
-            .for_each(|entry| vanished.add(entry));
+        for Listed { entry, provenance } in self.read::<Vec<_>>(VANISHED).unwrap_or_default() {
+            vanished.add_from(&entry, provenance);
+        }
         self.saved_vanished = state.vanished.clone();
         state
     }
@@ -72,16 +121,16 @@ impl MirrorFolder {
         }
         copy.shrink();
         (copy.tally() == head.tally).then_some(())?;
-        let mut state = State {
-            copy: Arc::new(copy),
-            cursor: Some(head.cursor),
-            ..State::default()
-        };
+        let mut cursor = head.cursor;
         for changes in lines.map_while(|line| serde_json::from_str::<Changes>(&line).ok()) {
-            ListCopy::apply(&mut state.copy, &changes).then_some(())?;
-            state.cursor = Some(changes.head.cursor);
+            copy.fits(&changes).then(|| copy.apply(&changes))?;
+            cursor = changes.head.cursor;
         }
-        Some(state)
+        Some(State {
+            copy: Arc::new(copy),
+            cursor: Some(cursor),
+            ..State::default()
+        })
     }
 
     /// Saves the state that `changes` led to, or that a reload brought.
@@ -90,7 +139,7 @@ impl MirrorFolder {
         if saved.is_err() {
             // The portal will hear of changes that the disk lacks, so the disk must not be trusted.
             self.appended = None;
-            self.remove(LEASE)?;
+            self.void_lease()?;
         }
         saved
     }
@@ -121,8 +170,8 @@ impl MirrorFolder {
                     state
                         .copy
                         .entries()
-                        .iter()
-                        .try_for_each(|entry| writeln!(file, "{entry}"))
+                        .listed()
+                        .try_for_each(|listed| writeln!(file, "{listed}"))
                 })?;
                 0
             }
@@ -130,27 +179,47 @@ impl MirrorFolder {
         self.save_lease(state)
     }
 
-    pub fn save_lease(&self, state: &State) -> io::Result<()> {
-        match state.cursor.zip(state.lease_end) {
-            Some(lease) => self.write(LEASE, &lease),
-            None => self.remove(LEASE),
+    pub fn save_lease(&mut self, state: &State) -> io::Result<()> {
+        let Some((cursor, lease)) = state.cursor.zip(state.lease) else {
+            return self.void_lease();
+        };
+        self.save_name()?;
+        let saved = SavedLease {
+            portal: self.portal,
+            cursor,
+            lease,
+        };
+        let file = self.put_in_place(LEASE, |file| sealed_file::write(file.get_ref(), &saved))?;
+        self.lease_file = Some(file);
+        self.sync_names()
+    }
+
+    /// If the lease cannot be voided, a restart may use it. The worker then goes on under a new name,
+    /// so the portal counts the old one as behind until that lease ends.
+    pub fn void_lease(&mut self) -> io::Result<()> {
+        if let Some(file) = &self.lease_file
+            && file.set_len(0).and_then(|()| file.sync_data()).is_err()
+        {
+            (self.name, self.is_name_saved) = (fresh_name()?, false);
         }
+        self.lease_file = None;
+        Ok(())
     }
 
     fn save_vanished(&mut self, vanished: &Arc<EntrySet>) -> io::Result<()> {
-        let entries: Vec<_> = vanished.iter().collect();
+        let entries: Vec<_> = vanished.listed().collect();
         if entries.is_empty() {
             self.remove(VANISHED)?;
             self.remove(VANISHED_CSV)?;
         } else {
             self.replace(VANISHED_CSV, |file| {
-                file.write_all(export::csv(&entries).as_bytes())
+                file.write_all(export::csv_with_provenance(&entries).as_bytes())
             })?;
             self.write(VANISHED, &entries)?;
             let file = self.path.join(VANISHED_CSV);
             tracing::warn!(
                 ?file,
-                "import this file into the portal to restore the vanished entries, or delete it to discard them"
+                "put the vanished entries back on the desk, or import this file; deleting it discards them here"
             );
         }
         self.saved_vanished = vanished.clone();
@@ -181,12 +250,22 @@ impl MirrorFolder {
         name: &str,
         fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> io::Result<()> {
+        self.put_in_place(name, fill)?;
+        self.sync_names()
+    }
+
+    fn put_in_place(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> io::Result<File> {
         let draft = self.path.join("draft");
         let mut file = BufWriter::new(File::create(&draft)?);
         fill(&mut file)?;
-        file.into_inner()?.sync_data()?;
+        let file = file.into_inner()?;
+        file.sync_data()?;
         fs::rename(draft, self.path.join(name))?;
-        self.sync_names()
+        Ok(file)
     }
 
     fn remove(&self, name: &str) -> io::Result<()> {
@@ -202,5 +281,20 @@ impl MirrorFolder {
         } else {
             Ok(())
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_worker_that_cannot_void_its_lease_takes_a_new_name() {
+        let place = tempfile::tempdir().unwrap();
+        let mut folder = MirrorFolder::open(place.path(), 0).unwrap();
+        let first = folder.name().to_owned();
+        folder.lease_file = Some(File::open(place.path().join(NAME)).unwrap());
+        folder.void_lease().unwrap();
+        assert_ne!(folder.name(), first);
     }
 }

@@ -8,6 +8,7 @@ mod fetcher;
 mod gate;
 mod guard;
 mod http;
+mod lease;
 mod list_copy;
 mod mirror;
 mod mirror_folder;
@@ -16,6 +17,7 @@ mod portal_client;
 mod portal_feed;
 mod robots_cache;
 mod robots_fetch;
+mod sealed_file;
 mod worker;
 
 pub use clock::Clock;

@@ -104,6 +104,12 @@ impl PortalClient {
             .map(drop)
     }
 
+    /// Differs for another portal or token, and does not give the token away.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let origin = self.origin.origin().ascii_serialization();
+        xxhash_rust::xxh3::xxh3_64(format!("{origin} {}", self.token).as_bytes())
+    }
+
     pub(super) fn request(&self, method: Method, route: &str) -> RequestBuilder {
         let mut url = self.origin.clone();
         url.set_path(&format!("/bot/api/v1/{route}"));

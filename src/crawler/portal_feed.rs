@@ -8,7 +8,7 @@ use super::{
     Feed, ListCopy, PortalClient, PortalError,
     portal_client::{json, send},
 };
-use crate::exclusions::{Changes, Cursor, Snapshot};
+use crate::exclusions::{Changes, Cursor, HandBack, Snapshot};
 
 /// Below the 60 seconds after which proxies commonly give up.
 const WAIT_SECONDS: u64 = 25;
@@ -30,6 +30,11 @@ pub(super) enum Release {
 }
 
 impl PortalFeed {
+    pub async fn hand_back(&self, vanished: &HandBack) -> Result<(), PortalError> {
+        let request = self.portal.request(Method::POST, "exclusions/vanished");
+        send(request.json(vanished)).await.map(drop)
+    }
+
     /// Asks first whether the portal is there. A proxy's 502 to the release itself would leave open whether it arrived.
     pub async fn release(&self) -> Release {
         let ask =
@@ -52,7 +57,8 @@ impl Feed for PortalFeed {
         let request = self
             .portal
             .request(Method::GET, "exclusions")
-            .query(&[("cursor", cursor)]);
+            .query(&[("cursor", cursor)])
+            .query(&[("provenance", true)]);
         let mut response = send(request.timeout(Duration::from_secs(3600))).await?;
         let (mut pending, mut list) = (Vec::new(), None::<(ListCopy, Snapshot)>);
         while let Some(chunk) = response.chunk().await? {
@@ -91,6 +97,7 @@ impl Feed for PortalFeed {
             ("cursor", cursor.to_string()),
             ("worker", self.worker.clone()),
             ("wait", wait.to_string()),
+            ("provenance", true.to_string()),
         ];
         let request = self
             .portal

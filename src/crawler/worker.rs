@@ -9,13 +9,18 @@ use super::{
     Clock, ExclusionSource, Fetcher, Gate, GateError, Http, Mirror, Network, NetworkError,
     PortalClient, PortalError, SyncError,
     mirror::{State, Step},
-    mirror_folder::MirrorFolder,
+    mirror_folder::{MirrorFolder, fresh_name},
     portal_feed::{PortalFeed, Release},
 };
-use crate::profile::Profile;
+use crate::{
+    exclusions::{HandBack, Listed},
+    profile::Profile,
+};
 
 const FIRST_RETRY: Duration = Duration::from_millis(200);
 const LAST_RETRY: Duration = Duration::from_secs(10);
+/// So many vanished entries are handed back between two steps, so that following goes on meanwhile.
+const HANDED_BACK_AT_ONCE: usize = 1000;
 
 #[derive(Debug, Clone, Default)]
 pub struct WorkerSettings {
@@ -84,24 +89,26 @@ struct Follower {
     mirror: Arc<Mirror>,
     folder: Option<Arc<tokio::sync::Mutex<MirrorFolder>>>,
     retry: Duration,
+    /// The vanished entries that the portal has yet to hear of.
+    to_hand_back: Vec<Listed>,
 }
 
 impl Follower {
     async fn open(portal: PortalClient, settings: &WorkerSettings) -> io::Result<Self> {
-        let path = settings.folder.clone();
+        let (WorkerSettings { folder, clock, .. }, fingerprint) =
+            (settings.clone(), portal.fingerprint());
         let load = move || -> io::Result<_> {
-            let fresh_name = format!("{:016x}", getrandom::u64().map_err(io::Error::other)?);
-            let Some(path) = path else {
-                return Ok((None, State::default(), fresh_name));
+            let Some(path) = folder else {
+                return Ok((None, State::default(), fresh_name()?));
             };
-            let mut folder = MirrorFolder::open(&path)?;
-            let (state, name) = (folder.load(), folder.read("name").unwrap_or(fresh_name));
-            folder.write("name", &name)?;
+            let mut folder = MirrorFolder::open(&path, fingerprint)?;
+            let (state, name) = (folder.load(&clock), folder.name().to_owned());
             Ok((Some(Arc::new(folder.into())), state, name))
         };
         let (folder, state, worker) = tokio::task::spawn_blocking(load).await??;
         Ok(Self {
             feed: PortalFeed { portal, worker },
+            to_hand_back: state.vanished.listed().collect(),
             mirror: Arc::new(Mirror::resume(state, settings.clock.clone())),
             folder,
             retry: FIRST_RETRY,
@@ -109,13 +116,13 @@ impl Follower {
     }
 
     async fn on_disk<T: Send + 'static>(
-        &self,
+        &mut self,
         work: impl FnOnce(&mut MirrorFolder) -> io::Result<T> + Send + 'static,
     ) -> Option<T> {
         let mut folder = self.folder.clone()?.lock_owned().await;
-        let done = tokio::task::spawn_blocking(move || work(&mut folder))
-            .await
-            .ok()?;
+        let work = move || (work(&mut folder), folder.name().to_owned());
+        let (done, name) = tokio::task::spawn_blocking(work).await.ok()?;
+        self.feed.worker = name;
         done.inspect_err(|error| tracing::error!(%error, "cannot keep the list on disk"))
             .ok()
     }
@@ -138,7 +145,7 @@ impl Follower {
         }
     }
 
-    async fn catch_up(&self) -> Result<Profile, SyncError<PortalError>> {
+    async fn catch_up(&mut self) -> Result<Profile, SyncError<PortalError>> {
         let profile = self.feed.portal.profile().await?;
         let saved = profile.clone();
         self.on_disk(move |folder| folder.write("profile", &saved))
@@ -148,7 +155,7 @@ impl Follower {
     }
 
     /// Says whether the mirror is current now. Saves before the next question confirms the change.
-    async fn step(&self, may_wait: bool) -> Result<bool, SyncError<PortalError>> {
+    async fn step(&mut self, may_wait: bool) -> Result<bool, SyncError<PortalError>> {
         let step = self.mirror.step(&self.feed, may_wait).await;
         // With a refused token, the mirror will hear of no further removal.
         if matches!(&step, Err(SyncError::Feed(error)) if error.is_about_token()) {
@@ -156,7 +163,10 @@ impl Follower {
         }
         let changes = match step? {
             Step::Applied(changes) => Some(changes),
-            Step::Reloaded => None,
+            Step::Reloaded => {
+                self.to_hand_back = self.mirror.state().vanished.listed().collect();
+                None
+            }
         };
         let (is_current, mirror) = (
             changes.as_ref().is_some_and(|changes| !changes.more),
@@ -174,12 +184,15 @@ impl Follower {
 
     async fn follow(mut self, stop: CancellationToken) {
         let keep_following = async {
-            let mut is_current = false;
+            let mut may_wait = false;
             loop {
-                match self.step(is_current).await {
-                    Ok(now_current) => (is_current, self.retry) = (now_current, FIRST_RETRY),
+                match self.step(may_wait).await {
+                    Ok(now_current) => {
+                        self.retry = FIRST_RETRY;
+                        may_wait = now_current && !self.hand_some_back().await;
+                    }
                     Err(error) => {
-                        is_current = false;
+                        may_wait = false;
                         self.back_off(&error).await;
                     }
                 }
@@ -189,6 +202,26 @@ impl Follower {
         self.release().await;
     }
 
+    /// Lets the desk offer to put vanished entries back. Says whether the portal took some.
+    async fn hand_some_back(&mut self) -> bool {
+        let Some((vanished, cursor)) = self
+            .mirror
+            .vanished()
+            .filter(|_| !self.to_hand_back.is_empty())
+        else {
+            return false;
+        };
+        let kept = self.to_hand_back.len().saturating_sub(HANDED_BACK_AT_ONCE);
+        let mut entries = self.to_hand_back[kept..].to_vec();
+        entries.retain(|listed| vanished.contains(&listed.entry));
+        if let Err(error) = self.feed.hand_back(&HandBack { cursor, entries }).await {
+            tracing::warn!(%error, "cannot hand back the vanished entries");
+            return false;
+        }
+        self.to_hand_back.truncate(kept);
+        true
+    }
+
     /// Jittered, so that workers do not return all at once after an outage.
     async fn back_off(&mut self, error: &SyncError<PortalError>) {
         tracing::warn!(%error, "cannot follow the exclusion list; retrying");
@@ -196,18 +229,15 @@ impl Follower {
         self.retry = (self.retry * 2).min(LAST_RETRY);
     }
 
-    /// Closes the gate, and says whether a restart would find it closed too.
-    async fn end_lease(&self) -> bool {
-        self.mirror.write().lease_end = None;
-        let forget = |folder: &mut MirrorFolder| folder.save_lease(&State::default());
-        self.on_disk(forget).await.is_some() || self.folder.is_none()
+    /// Closes the gate, for a restart too.
+    async fn end_lease(&mut self) {
+        self.mirror.write().lease = None;
+        self.on_disk(MirrorFolder::void_lease).await;
     }
 
-    async fn release(&self) {
+    async fn release(&mut self) {
         let leased = self.mirror.state();
-        if !self.end_lease().await {
-            return;
-        }
+        self.end_lease().await;
         // A portal that never heard of the release still counts on the lease, so a restart may use it.
         if self.feed.release().await == Release::NotSent {
             self.on_disk(move |folder| folder.save_lease(&leased)).await;

@@ -1,11 +1,14 @@
-use std::{fmt, str::FromStr};
+use std::{borrow::Cow, fmt, str::FromStr};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Scope, Target};
-use crate::names::Host;
+use super::{Listed, Provenance, Scope, Source, Target};
+use crate::{
+    names::Host,
+    profile::{Profile, is_among},
+};
 
 /// One line of the list, as workers see it: nothing here says who asked.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -105,6 +108,21 @@ impl Entry {
         concern(&self.bots, bot)
     }
 
+    /// The entry as workers get it, if it was made for these bots.
+    pub fn bound(&self, profile: &Profile) -> Cow<'_, Self> {
+        match self.bots.is_empty() {
+            true => Cow::Borrowed(self),
+            false => Cow::Owned(self.for_bots(profile.bound_names(&self.bots))),
+        }
+    }
+
+    pub fn for_bots(&self, bots: Vec<String>) -> Self {
+        Self {
+            bots,
+            ..self.clone()
+        }
+    }
+
     /// The hash of the entry's line. Databases store sums of it, so it must not change.
     pub fn digest(&self) -> u128 {
         xxh3_128(self.line().as_bytes())
@@ -133,9 +151,13 @@ impl Entry {
     }
 }
 
+/// Whether the first bots include all of the second. An empty list stands for every bot.
+pub fn includes_bots(bots: &[String], others: &[String]) -> bool {
+    bots.is_empty() || !others.is_empty() && others.iter().all(|bot| is_among(bot, bots))
+}
+
 pub(super) fn concern(bots: &[String], bot: Option<&str>) -> bool {
-    let is_named = |bot: &str| bots.iter().any(|name| name.eq_ignore_ascii_case(bot));
-    bots.is_empty() || bot.is_none_or(is_named)
+    bots.is_empty() || bot.is_none_or(|bot| is_among(bot, bots))
 }
 
 impl fmt::Display for Entry {
@@ -173,7 +195,7 @@ impl FromStr for Entry {
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
 #[cfg_attr(feature = "portal", schema(as = Entry))]
-struct EntryJson {
+pub(super) struct EntryJson {
     scope: Scope,
     host: Host,
     path: Option<String>,
@@ -184,6 +206,36 @@ struct EntryJson {
     until: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     delay: Option<u32>,
+    /// Only with `provenance=true`, and left out for an import.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<Source>,
+    /// Only with `provenance=true`: whether its pages are to be deleted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    purge: bool,
+}
+
+impl From<Listed> for EntryJson {
+    fn from(Listed { entry, provenance }: Listed) -> Self {
+        Self {
+            source: Some(provenance.source).filter(|source| *source != Source::default()),
+            purge: provenance.is_purged,
+            ..entry.into()
+        }
+    }
+}
+
+impl TryFrom<EntryJson> for Listed {
+    type Error = MalformedEntry;
+
+    fn try_from(json: EntryJson) -> Result<Self, MalformedEntry> {
+        Ok(Self {
+            provenance: Provenance {
+                source: json.source.unwrap_or_default(),
+                is_purged: json.purge,
+            },
+            entry: json.try_into()?,
+        })
+    }
 }
 
 impl From<Entry> for EntryJson {
@@ -202,6 +254,8 @@ impl From<Entry> for EntryJson {
             effect: effect.into(),
             until: effect.until(),
             delay: effect.delay(),
+            source: None,
+            purge: false,
         }
     }
 }

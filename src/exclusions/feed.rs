@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::Entry;
+use super::{Entry, Listed};
 
 /// A point in the list's history.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -81,15 +81,33 @@ impl Tally {
     }
 
     pub fn subtract(&mut self, part: Self) {
-        self.size -= part.size;
-        self.checksum = self.checksum.wrapping_sub(part.checksum);
+        self.add(-part);
     }
 
     pub fn apply(&mut self, change: &Change) {
         match change {
-            Change::Add(entry) => self.add(Self::of(entry)),
-            Change::Lift(entry) => self.subtract(Self::of(entry)),
+            Change::Add(listed) => self.add(Self::of(&listed.entry)),
+            Change::Lift(listed) => self.subtract(Self::of(&listed.entry)),
         }
+    }
+}
+
+impl std::ops::Neg for Tally {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self {
+            size: -self.size,
+            checksum: self.checksum.wrapping_neg(),
+        }
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<Parts: Iterator<Item = Self>>(parts: Parts) -> Self {
+        let mut sum = Self::default();
+        parts.for_each(|part| sum.add(part));
+        sum
     }
 }
 
@@ -131,8 +149,10 @@ pub struct Snapshot {
 #[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
 #[serde(tag = "change", content = "entry", rename_all = "snake_case")]
 pub enum Change {
-    Add(Entry),
-    Lift(Entry),
+    #[cfg_attr(feature = "portal", schema(value_type = Entry))]
+    Add(Listed),
+    #[cfg_attr(feature = "portal", schema(value_type = Entry))]
+    Lift(Listed),
 }
 
 /// The changes that lead from a cursor to `head`.
@@ -148,6 +168,26 @@ pub struct Changes {
     pub lease: u32,
 }
 
+impl Changes {
+    pub fn without_provenance(mut self) -> Self {
+        for Change::Add(listed) | Change::Lift(listed) in &mut self.changes {
+            listed.provenance = Default::default();
+        }
+        self
+    }
+}
+
+/// Entries that a mirror holds, and that a restore from backup took off the list.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
+pub struct HandBack {
+    /// Where the mirror stands in the restored history.
+    #[cfg_attr(feature = "portal", schema(value_type = String))]
+    pub cursor: Cursor,
+    #[cfg_attr(feature = "portal", schema(value_type = Vec<Entry>))]
+    pub entries: Vec<Listed>,
+}
+
 /// A removal that an indexer is to delete from its index.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
@@ -155,7 +195,7 @@ pub struct Purge {
     pub id: i64,
     #[serde(flatten)]
     pub target: super::Target,
-    /// Those of the entry's bots that keep an index.
+    /// Those of the entry's bots that keep an index, as they are called today. Never empty.
     pub bots: Vec<String>,
 }
 

@@ -6,6 +6,7 @@ mod feed;
 mod filter;
 #[cfg(feature = "portal")]
 pub mod import;
+mod provenance;
 mod set;
 mod status;
 mod store;
@@ -13,8 +14,9 @@ mod target;
 #[cfg(feature = "portal")]
 pub mod typed;
 
-pub use entry::{Effect, EffectKind, Entry, MalformedEntry};
-pub use feed::{Change, Changes, Cursor, DuePurges, Head, Purge, Snapshot, Tally};
+pub use entry::{Effect, EffectKind, Entry, MalformedEntry, includes_bots};
+pub use feed::{Change, Changes, Cursor, DuePurges, HandBack, Head, Purge, Snapshot, Tally};
+pub use provenance::{Listed, Provenance, Source};
 pub use set::EntrySet;
 pub use status::Status;
 pub use target::{Scope, Target, TargetError};

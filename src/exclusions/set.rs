@@ -5,7 +5,8 @@ use jiff::Timestamp;
 use memchr::{memchr, memrchr_iter};
 
 use super::{
-    Effect, Entry, Scope, Status, Target, entry::concern, filter::HostFilter, store::KeyStore,
+    Effect, Entry, Listed, Provenance, Scope, Status, Target, entry::concern, filter::HostFilter,
+    includes_bots, store::KeyStore,
 };
 use crate::names::{UrlParts, canonical_path};
 
@@ -15,16 +16,7 @@ struct Terms {
     scope: Scope,
     bots: Vec<String>,
     effect: Effect,
-}
-
-impl Terms {
-    fn of(entry: &Entry) -> Self {
-        Self {
-            scope: entry.target.scope,
-            bots: entry.bots.clone(),
-            effect: entry.effect,
-        }
-    }
+    provenance: Provenance,
 }
 
 fn key_of(Entry { target, .. }: &Entry) -> Cow<'_, str> {
@@ -57,6 +49,7 @@ impl Default for EntrySet {
             scope: Scope::Domain,
             bots: Vec::new(),
             effect: Effect::Removed,
+            provenance: Provenance::default(),
         };
         Self {
             entries: KeyStore::default(),
@@ -90,31 +83,53 @@ impl EntrySet {
 
     /// In no particular order.
     pub fn iter(&self) -> impl Iterator<Item = Entry> {
+        self.listed().map(|listed| listed.entry)
+    }
+
+    /// The same, each with its provenance.
+    pub fn listed(&self) -> impl Iterator<Item = Listed> {
         self.entries.iter().map(|(key, number)| {
-            let Terms {
-                scope,
-                bots,
-                effect,
-            } = self.terms[number as usize].clone();
+            let terms = &self.terms[number as usize];
             let target = str::from_utf8(key)
                 .ok()
-                .and_then(|key| Target::from_canonical(scope, key));
-            Entry {
+                .and_then(|key| Target::from_canonical(terms.scope, key));
+            let entry = Entry {
                 target: target.expect("each key was made from a target"),
-                bots,
-                effect,
+                bots: terms.bots.clone(),
+                effect: terms.effect,
+            };
+            Listed {
+                entry,
+                provenance: terms.provenance,
             }
         })
     }
 
     pub fn contains(&self, entry: &Entry) -> bool {
-        let wanted = self.term_numbers.get(&Terms::of(entry));
-        let mut is_found = false;
+        self.find(entry, |terms| terms.bots == entry.bots).is_some()
+    }
+
+    /// Whether the entry is there for at least its bots, and with this provenance. A plain one may be merely unknown, so any fits it.
+    pub fn accounts_for(&self, Listed { entry, provenance }: &Listed) -> bool {
+        let fits = |terms: &Terms| {
+            includes_bots(&terms.bots, &entry.bots)
+                && (provenance.is_plain() || terms.provenance == *provenance)
+        };
+        self.find(entry, fits).is_some()
+    }
+
+    /// The number of terms that are stored with the entry's target and effect, and that fit.
+    fn find(&self, entry: &Entry, fits: impl Fn(&Terms) -> bool) -> Option<u32> {
+        let mut found = None;
         self.entries
             .for_each_number(key_of(entry).as_bytes(), |number| {
-                is_found |= Some(&number) == wanted
+                let terms = &self.terms[number as usize];
+                if (terms.scope, terms.effect) == (entry.target.scope, entry.effect) && fits(terms)
+                {
+                    found = Some(number);
+                }
             });
-        is_found
+        found
     }
 
     /// Gives back the memory that loading left unused.
@@ -123,7 +138,16 @@ impl EntrySet {
     }
 
     pub fn add(&mut self, entry: &Entry) {
-        let numbered = self.term_numbers.entry(Terms::of(entry));
+        self.add_from(entry, Provenance::default());
+    }
+
+    pub fn add_from(&mut self, entry: &Entry, provenance: Provenance) {
+        let numbered = self.term_numbers.entry(Terms {
+            scope: entry.target.scope,
+            bots: entry.bots.clone(),
+            effect: entry.effect,
+            provenance,
+        });
         let number = *numbered.or_insert_with_key(|terms| {
             self.terms.push(terms.clone());
             self.terms.len() as u32 - 1
@@ -152,9 +176,33 @@ impl EntrySet {
 
     /// Takes one such entry off the list, and says whether there was one.
     pub fn lift(&mut self, entry: &Entry) -> bool {
+        self.lift_from(entry, Provenance::default())
+    }
+
+    /// The same. Of equal entries, it takes the one with this provenance.
+    pub fn lift_from(&mut self, entry: &Entry, provenance: Provenance) -> bool {
+        let find = |wanted: Option<Provenance>| {
+            self.find(entry, |terms| {
+                terms.bots == entry.bots && wanted.is_none_or(|wanted| wanted == terms.provenance)
+            })
+        };
+        let number = [Some(provenance), Some(Provenance::default()), None]
+            .into_iter()
+            .find_map(find);
+        self.remove(entry, number)
+    }
+
+    /// Takes off all that have this entry's target and effect, and no further bots.
+    pub fn lift_included_in(&mut self, entry: &Entry) {
+        while self.remove(
+            entry,
+            self.find(entry, |terms| includes_bots(&entry.bots, &terms.bots)),
+        ) {}
+    }
+
+    fn remove(&mut self, entry: &Entry, number: Option<u32>) -> bool {
         let (key, host) = (key_of(entry), entry.target.host.as_str());
-        let number = self.term_numbers.get(&Terms::of(entry));
-        let lifted = number.is_some_and(|number| self.entries.remove(key.as_bytes(), *number));
+        let lifted = number.is_some_and(|number| self.entries.remove(key.as_bytes(), number));
         if lifted
             && entry.target.path.is_some()
             && let Some(count) = self.path_entries_by_host.get_mut(host)

@@ -99,7 +99,11 @@ fn list(bytes: &[u8]) {
     else {
         return;
     };
-    let csv = export(first.iter().cloned(), Format::Csv, Timestamp::UNIX_EPOCH);
+    let csv = export(
+        first.iter().map(|listed| listed.entry.clone()),
+        Format::Csv,
+        Timestamp::UNIX_EPOCH,
+    );
     let mut second = import::read(csv.text.as_ref(), &options).unwrap().entries;
     first.sort();
     second.sort();

@@ -1,7 +1,7 @@
 use std::{fs, path::Path};
 
 /// From the bottom up.
-const LAYERS: &str = "names duration.rs robots profile.rs exclusions crawler portal/platform portal/auth portal/web \
+const LAYERS: &str = "names duration.rs robots profile exclusions crawler portal/platform portal/auth portal/web \
     portal/bots portal/entries portal/checker portal/claims portal/inbox portal/admin portal/app cli";
 
 fn sources(path: &Path) -> Vec<String> {

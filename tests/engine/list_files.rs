@@ -1,7 +1,7 @@
 //! Lists as operators keep them, and as other crawlers want them.
 
 use botportal::exclusions::{
-    Entry, Scope,
+    Entry, Listed, Scope,
     export::{Format, export},
     import::{self, List, Options, Refusal, SkipReason},
 };
@@ -10,7 +10,7 @@ use proptest::{collection::vec, prelude::*};
 
 use crate::{data, seeded};
 
-fn read(file: impl AsRef<[u8]>) -> Result<List, Refusal> {
+pub fn read(file: impl AsRef<[u8]>) -> Result<List, Refusal> {
     let bots = vec!["ExampleBot".into(), "Example-AI".into()];
     import::read(
         file.as_ref(),
@@ -21,14 +21,14 @@ fn read(file: impl AsRef<[u8]>) -> Result<List, Refusal> {
     )
 }
 
-fn targets(list: &List) -> Vec<String> {
+pub fn targets(list: &List) -> Vec<String> {
     list.entries
         .iter()
-        .map(|entry| entry.target.to_string())
+        .map(|listed| listed.entry.target.to_string())
         .collect()
 }
 
-fn skipped(list: &List) -> Vec<(u64, SkipReason)> {
+pub fn skipped(list: &List) -> Vec<(u64, SkipReason)> {
     list.skipped
         .iter()
         .map(|skipped| (skipped.line, skipped.reason))
@@ -73,7 +73,7 @@ fn every_common_way_to_keep_a_list_gives_the_same_entries() {
         assert!(
             list.entries
                 .iter()
-                .all(|entry| entry.target.scope == Scope::Domain)
+                .all(|listed| listed.entry.target.scope == Scope::Domain)
         );
     }
 }
@@ -118,7 +118,7 @@ fn a_rule_counts_only_if_it_blocks() {
         ("a.example - asked by phone", domain),
     ] {
         let list = read(rule).unwrap_or_else(|refusal| panic!("{rule}: {refusal:?}"));
-        let blocks = list.entries.iter().map(|entry| Ok(entry.line()));
+        let blocks = list.entries.iter().map(|listed| Ok(listed.to_string()));
         let found: Vec<_> = blocks
             .chain(list.skipped.iter().map(|line| Err(line.reason)))
             .collect();
@@ -143,7 +143,7 @@ fn a_hosts_files_plumbing_is_left_out_and_its_scope_can_be_chosen() {
         },
     )
     .unwrap();
-    let lines: Vec<_> = list.entries.iter().map(Entry::line).collect();
+    let lines: Vec<_> = list.entries.iter().map(Listed::to_string).collect();
     assert_eq!(
         lines,
         ["host a.example * removed", "host b.example * removed"]
@@ -287,7 +287,10 @@ fn the_csv_export_imports_as_the_same_entries_and_starts_no_formula() {
         sample(),
     );
     entries.sort();
-    assert_eq!(read(&text).unwrap().entries, entries);
+    assert_eq!(
+        read(&text).unwrap().entries,
+        Vec::from_iter(entries.into_iter().map(Listed::from))
+    );
     assert!(text.contains("\n'-x.example,"));
 }
 
@@ -298,7 +301,7 @@ proptest! {
     fn whatever_is_read_survives_storage_and_the_feed(
         pieces in vec("a\\.example|https://|0\\.0\\.0\\.0|domain|\\|\\||[ \t\n,;|\"#/^*$%ü?.]", 0..25),
     ) {
-        for entry in read(pieces.concat()).map(|list| list.entries).unwrap_or_default() {
+        for Listed { entry, .. } in read(pieces.concat()).map(|list| list.entries).unwrap_or_default() {
             prop_assert!(!entry.line().contains('|'));
             prop_assert_eq!(&entry.line().parse::<Entry>()?, &entry);
             prop_assert_eq!(serde_json::from_str::<Entry>(&serde_json::to_string(&entry)?)?, entry);
@@ -368,7 +371,7 @@ fn an_export_that_lost_columns_keeps_the_terms_of_the_others() {
             "domain a.example * slowed 30",
         ),
     ] {
-        assert_eq!(read(table).unwrap().entries[0].line(), entry);
+        assert_eq!(read(table).unwrap().entries[0].to_string(), entry);
     }
     let list = read("target,scope\n*.a.example,\nco.uk,domain\n").unwrap();
     assert_eq!(

@@ -121,7 +121,11 @@ fn an_import_reads_them_alike_and_names_what_it_skips() {
     let table = format!("url,note\n{}", rows.replace('\n', ",x\n"));
     for file in [rows, &table] {
         let list = import::read(file.as_bytes(), &Options::default()).unwrap();
-        let lines: Vec<_> = list.entries.iter().map(|entry| entry.line()).collect();
+        let lines: Vec<_> = list
+            .entries
+            .iter()
+            .map(|listed| listed.to_string())
+            .collect();
         let reasons: Vec<_> = list.skipped.iter().map(|skip| skip.reason).collect();
         assert_eq!(
             lines,

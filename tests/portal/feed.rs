@@ -12,16 +12,16 @@ use botportal::{
 };
 use serde_json::{Value, json};
 
-use crate::harness::{Answer, App, Proxy, Running, Site, eventually};
+use crate::harness::{App, Proxy, Running, eventually};
 
-async fn start_worker(app: &App, origin: &str, token: &str, folder: &str) -> Worker {
+pub async fn start_worker(app: &App, origin: &str, token: &str, folder: &str) -> Worker {
     let settings = app.worker_settings(Some(folder));
     Worker::start(PortalClient::new(origin, token).unwrap(), settings)
         .await
         .unwrap()
 }
 
-fn excludes(worker: &Worker, host: &str) -> Option<bool> {
+pub fn excludes(worker: &Worker, host: &str) -> Option<bool> {
     let status = worker
         .mirror()
         .status(&format!("https://{host}").parse().unwrap(), None);
@@ -206,56 +206,6 @@ async fn a_damaged_copy_is_never_used_and_a_refused_token_is_an_error() {
     assert!(matches!(refused.await, Err(StartError::Portal(_))));
 }
 
-#[tokio::test]
-async fn after_a_restore_no_mirror_crawls_what_was_removed_since() {
-    let mut app = App::start_with("feed.lease = '3s'").await;
-    let (token, proxy) = (app.token("worker").await, Proxy::start().await);
-    let restored = app.backup().await + "\nfeed.lease = '3s'";
-    proxy.lead_to(&[app.address()]);
-    let (running, resting) = (
-        start_worker(&app, &proxy.origin, &token, "a").await,
-        start_worker(&app, &proxy.origin, &token, "b").await,
-    );
-    app.change(&["exclusions", "add", "forgotten.example"])
-        .await;
-    eventually("both", async || {
-        app.count("workers WHERE confirmed_sequence = 1").await == 2
-    })
-    .await;
-    resting.stop().await;
-
-    app.restart_with(&restored).await;
-    app.change(&["exclusions", "add", "later.example"]).await;
-    proxy.lead_to(&[app.address()]);
-    let resting = start_worker(&app, &proxy.origin, &token, "b").await;
-    for worker in [&running, &resting] {
-        eventually("the new history", async || {
-            excludes(worker, "later.example") == Some(true)
-        })
-        .await;
-        assert_eq!(excludes(worker, "forgotten.example"), Some(true));
-    }
-
-    std::fs::remove_file(app.folder.path().join("b/vanished.csv")).unwrap();
-    eventually("the discarding", async || {
-        excludes(&resting, "forgotten.example") == Some(false)
-    })
-    .await;
-    app.change(&["exclusions", "import", "a/vanished.csv"])
-        .await;
-    assert!(app.is_excluded("forgotten.example"));
-    eventually("the file's end", async || {
-        !app.folder.path().join("a/vanished.csv").exists()
-    })
-    .await;
-    app.change(&["exclusions", "lift", "forgotten.example"])
-        .await;
-    eventually("the lift", async || {
-        excludes(&running, "forgotten.example") == Some(false)
-    })
-    .await;
-}
-
 #[tokio::test(flavor = "multi_thread")]
 async fn mirrors_end_equal_to_the_database_through_two_replicas_cuts_and_kills() {
     let app = App::start().await;
@@ -348,71 +298,4 @@ async fn a_list_that_breaks_off_is_never_taken_for_a_shorter_one() {
         excludes(&worker, "site1.example") == Some(false)
     })
     .await;
-}
-
-#[tokio::test]
-async fn a_revoked_mirror_stops_at_once_and_staff_can_release_it() {
-    let mut app = App::start().await;
-    let token = app
-        .change(&["token", "create", "fleet", "--role", "worker"])
-        .await
-        .out;
-    let (origin, staff) = (app.origin(), app.staff().await);
-    let worker = start_worker(&app, origin.as_str(), &token, "copy").await;
-    assert!(
-        !staff
-            .get("/bot/admin/workers")
-            .await
-            .body
-            .contains("release it")
-    );
-    app.change(&["token", "revoke", "fleet"]).await;
-    app.change(&["exclusions", "add", "a.example"]).await;
-    eventually("the stop", async || {
-        excludes(&worker, "b.example").is_none()
-    })
-    .await;
-
-    let page = staff.get("/bot/admin/workers").await;
-    page.assert_says("Token revoked")
-        .assert_says("Waiting for workers");
-    staff
-        .press(&page, "It no longer runs: release it", &[])
-        .await;
-    staff
-        .wait_for("/bot/admin/workers", "main", "No mirror was running")
-        .await;
-
-    let settings = app.worker_settings(Some("copy"));
-    app.stop().await;
-    worker.stop().await;
-    let restart = Worker::start(PortalClient::new(origin, &token).unwrap(), settings);
-    assert!(
-        tokio::time::timeout(Duration::from_millis(500), restart)
-            .await
-            .is_err()
-    );
-}
-
-#[tokio::test]
-async fn a_mirror_that_restarts_while_a_proxy_answers_502_keeps_its_lease() {
-    let (app, proxy) = (App::start().await, Proxy::start().await);
-    let (token, outage) = (
-        app.token("worker").await,
-        Site::start("proxy", "127.0.0.1").await,
-    );
-    proxy.lead_to(&[app.address()]);
-    let worker = start_worker(&app, &proxy.origin, &token, "copy").await;
-    for route in ["profile", "exclusions/changes"] {
-        outage.serve(&format!("/bot/api/v1/{route}"), Answer::status(502));
-    }
-    proxy.lead_to(&[outage.address]);
-    proxy.drop_connections();
-    worker.stop().await;
-    let restart = start_worker(&app, &proxy.origin, &token, "copy");
-    let worker = tokio::time::timeout(Duration::from_secs(20), restart)
-        .await
-        .unwrap();
-    assert_eq!(excludes(&worker, "a.example"), Some(false));
-    assert_eq!(app.count("workers WHERE released_at IS NULL").await, 1);
 }

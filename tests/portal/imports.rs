@@ -1,7 +1,10 @@
-use botportal::portal::entries::imports;
+use botportal::portal::{entries::imports, platform::audit::Actor};
 use serde_json::{Value, json};
 
-use crate::harness::{App, Page};
+use crate::{
+    harness::{App, Page},
+    purges::{due, purge},
+};
 
 async fn import(app: &App, text: &str, flags: &[&str]) -> Value {
     app.write("list.txt", text);
@@ -107,21 +110,13 @@ async fn a_large_import_is_invisible_until_its_commit_and_lets_owners_through() 
             .parse()
             .unwrap()
     });
-    let plan = imports::plan(app.portal(), entries.collect(), false)
+    let plan = imports::Plan::of(app.portal(), entries.collect(), false)
         .await
         .unwrap();
-    let (staged, actor) = (
-        tokio::sync::Notify::new(),
-        botportal::portal::platform::audit::Actor::Command,
-    );
-    let mut import = Box::pin(imports::apply(
-        app.portal(),
-        &actor,
-        "large",
-        &plan,
-        false,
-        |_| staged.notify_one(),
-    ));
+    let (staged, actor) = (tokio::sync::Notify::new(), Actor::Command);
+    let mut import = Box::pin(imports::apply(app.portal(), &actor, "large", &plan, |_| {
+        staged.notify_one()
+    }));
     tokio::select! {
         _ = &mut import => panic!("staged in one go"),
         () = staged.notified() => {}
@@ -196,4 +191,90 @@ async fn a_full_list_takes_no_more_from_staff() {
             ran.err
         );
     }
+}
+
+#[tokio::test]
+async fn a_repeat_costs_its_difference_and_an_undo_repeats_no_purge() {
+    let app = App::start_with("feed.purge_grace = '0s'").await;
+    let (indexer, mut reports) = (app.token("indexer").await, Vec::new());
+    let common: String = (0..20)
+        .map(|number| format!("site{number}.example\n"))
+        .collect();
+    for round in 0..4 {
+        reports.push(import(&app, &format!("{common}new{round}.example"), &["--purge"]).await);
+    }
+    assert_eq!(
+        (app.count("entries").await, app.count("import_shares").await),
+        (24, 3)
+    );
+    purge(&app, &indexer, &["true"]).await;
+    let (_, whole) = app.api("GET exclusions", Some(&indexer), None).await;
+
+    undo(&app, &reports[0]).await;
+    assert_eq!(
+        (app.lines().len(), due(&app, &indexer).await.len()),
+        (23, 0)
+    );
+    let route = format!(
+        "GET exclusions/changes?cursor={}",
+        whole["cursor"].as_str().unwrap()
+    );
+    let changes = app.api(&route, Some(&indexer), None).await.1["changes"].take();
+    assert_eq!(
+        (
+            changes.as_array().unwrap().len(),
+            &changes[0]["entry"]["host"]
+        ),
+        (1, &json!("new0.example"))
+    );
+    // A mirror that has seen none of it gets the split import as it was added.
+    let (_, all) = app
+        .api("GET exclusions/changes?cursor=0-0", Some(&indexer), None)
+        .await;
+    assert_eq!(all["changes"].as_array().unwrap().len(), 25);
+    for (report, left) in reports[1..].iter().zip([22, 21, 0]) {
+        undo(&app, report).await;
+        assert_eq!(app.lines().len(), left);
+    }
+}
+
+#[tokio::test]
+async fn undoing_the_only_import_that_purges_ends_its_open_purges() {
+    let app = App::start_with("feed.purge_grace = '0s'").await;
+    let (indexer, purging) = (
+        app.token("indexer").await,
+        import(&app, "a.example b.example", &["--purge"]).await,
+    );
+    import(&app, "a.example c.example", &[]).await;
+    import(&app, "b.example d.example", &["--purge"]).await;
+    undo(&app, &purging).await;
+    assert_eq!(app.lines().len(), 4);
+    assert_eq!(due(&app, &indexer).await, ["b.example", "d.example"]);
+}
+
+#[tokio::test]
+async fn a_file_imported_again_after_a_lift_outlasts_the_import_in_between() {
+    let app = App::start().await;
+    import(&app, "a.example", &[]).await;
+    app.change(&["exclusions", "lift", "a.example"]).await;
+    let between = import(&app, "a.example b.example", &[]).await;
+    import(&app, "a.example", &[]).await;
+    undo(&app, &between).await;
+    assert_eq!(listed(&app).await, "a.example ");
+}
+
+#[tokio::test]
+async fn an_import_whose_shared_entries_were_undone_meanwhile_changes_nothing() {
+    let app = App::start().await;
+    let first = import(&app, "a.example", &[]).await;
+    let entries = imports::read(app.portal(), b"a.example b.example", Default::default())
+        .unwrap()
+        .entries;
+    let plan = imports::Plan::of(app.portal(), entries, false)
+        .await
+        .unwrap();
+    undo(&app, &first).await;
+    let refusal = imports::apply(app.portal(), &Actor::Command, "late", &plan, |_| ()).await;
+    assert!(refusal.unwrap_err().to_string().contains("Try again"));
+    assert_eq!(listed(&app).await, "");
 }

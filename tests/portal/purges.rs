@@ -204,7 +204,7 @@ async fn the_example_deletes_from_a_real_fts5_index() {
 }
 
 #[tokio::test]
-async fn the_desk_sees_an_old_purge_open_again_for_a_new_indexer_or_an_uncovered_import() {
+async fn the_desk_sees_an_old_purge_open_again_for_a_new_indexer_and_not_for_an_undo() {
     let app = App::start_with("feed.purge_grace = '0s'").await;
     let open = async || {
         open_purges::list(app.portal(), i64::MAX, 100)
@@ -228,8 +228,6 @@ async fn the_desk_sees_an_old_purge_open_again_for_a_new_indexer_or_an_uncovered
     confirm_all(&first).await;
     assert_eq!(open().await, 0);
     app.change(&["exclusions", "undo", "1"]).await;
-    assert_eq!(open().await, 1);
-    confirm_all(&first).await;
     assert_eq!(open().await, 0);
     app.token("indexer").await;
     assert_eq!(open().await, 3);

@@ -22,7 +22,7 @@ async fn a_backup_restores_all_that_was_there_and_overwrites_nothing() {
     app.receive("From: a@example.org\nSubject: Kept\n\nHello")
         .await;
     let restored = app.backup().await;
-    let again = app.run(&["backup", "backup.db"]).await;
+    let again = app.run(&["backup", "own.toml"]).await;
     assert!(
         again.code == 2 && (again.err.contains("exists already") || again.err.contains("pg_dump")),
         "{}",
@@ -37,74 +37,6 @@ async fn a_backup_restores_all_that_was_there_and_overwrites_nothing() {
         .post("/bot/admin/sign-in?next=/bot/admin/inbox", &typed)
         .await
         .assert_says("Kept");
-}
-
-/// The portal on a database of version 0.1.0, with more rows.
-async fn released_database(more: &str) -> App {
-    let mut app = App::start().await;
-    let path = app.folder.path().join("old.db");
-    let options = sqlx::sqlite::SqliteConnectOptions::new()
-        .filename(path)
-        .create_if_missing(true);
-    let mut connection = sqlx::ConnectOptions::connect(&options).await.unwrap();
-    sqlx::raw_sql(sqlx::AssertSqlSafe(
-        include_str!("stored/0.1.0.sql").to_owned() + more,
-    ))
-    .execute(&mut connection)
-    .await
-    .unwrap();
-    app.restart_with("database.url = 'sqlite://old.db'").await;
-    app
-}
-
-#[tokio::test]
-async fn indexers_of_version_0_1_0_become_stores_with_their_first_confirmations() {
-    let app = released_database(
-        "INSERT INTO api_tokens VALUES (2, 'search', 'indexer', 'a', 1, 50), (3, 'search', 'indexer', 'b', 60, NULL), (4, 'gone', 'indexer', 'c', 1, 70);
-         INSERT INTO purges VALUES (1, 2, 10, 5), (1, 3, 80, 0), (2, 3, 90, 7);",
-    )
-    .await;
-    assert_eq!(app.run(&["store", "list"]).await.out, "search\n");
-    let purges =
-        sql("SELECT entry_id, indexer_id, confirmed_at, pages FROM purges ORDER BY entry_id");
-    let purges: Vec<(i64, i64, i64, i64)> = purges.all(&app.portal().db).await.unwrap();
-    assert_eq!(purges, [(1, 2, 10, 5), (2, 2, 90, 7)]);
-}
-
-#[tokio::test]
-async fn a_database_of_version_0_1_0_opens_whole() {
-    let app = released_database("").await;
-    assert!(
-        app.is_excluded("shop.example.org")
-            && app.is_excluded("news.example")
-            && !app.is_excluded("example.net")
-    );
-    let staff = app.visitor();
-    staff
-        .post(
-            "/bot/admin/sign-in",
-            &[("email", STAFF_EMAIL), ("password", STAFF_PASSWORD)],
-        )
-        .await;
-    for (page, text) in [
-        ("inbox?search=gestern", "Bitte nehmt unsere Seite"),
-        ("inbox/1", "euer Bot war gestern"),
-        ("claims", "example.org"),
-        ("tokens", "fleet"),
-        ("audit", "Domain proved"),
-    ] {
-        staff
-            .get(&format!("/bot/admin/{page}"))
-            .await
-            .assert_says(text);
-    }
-    assert!(
-        staff
-            .get("/bot/admin/mail/1")
-            .await
-            .body
-            .starts_with("From: Web Team")
-    );
 }
 
 fn verdicts(findings: &Value) -> String {

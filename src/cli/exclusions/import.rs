@@ -12,7 +12,7 @@ use crate::{
     cli::Context,
     exclusions::{
         Scope,
-        import::{List, Options, Skipped},
+        import::{List, MAX_FILE_BYTES, Options, Skipped},
     },
     portal::{
         entries::imports,
@@ -23,8 +23,6 @@ use crate::{
         },
     },
 };
-
-const MAX_FILE_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -50,7 +48,14 @@ struct Report {
     added: usize,
     /// By earlier imports.
     already_listed: usize,
+    /// How many of the added ones have their pages deleted.
+    #[serde(skip_serializing_if = "is_zero")]
+    purged: usize,
     skipped: Vec<Skipped>,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Command {
@@ -65,20 +70,20 @@ impl Command {
         let List { entries, skipped } =
             imports::read(portal, &file, options).with_context(|| name.clone())?;
         drop(file);
-        let plan = imports::plan(portal, entries, self.purge).await?;
+        let plan = imports::Plan::of(portal, entries, self.purge).await?;
         let added = plan.new_entries().len();
         let mut report = Report {
             import: None,
             added,
             already_listed: plan.size() - added,
+            purged: plan.purge_count(),
             skipped,
         };
         if !self.dry_run && plan.size() > 0 {
-            let bar = ProgressBar::new(plan.size() as u64);
+            let bar = ProgressBar::new(added as u64);
             let progress = |rows| bar.inc(rows as u64);
-            report.import = Some(
-                imports::apply(portal, &Actor::Command, &name, &plan, self.purge, progress).await?,
-            );
+            report.import =
+                Some(imports::apply(portal, &Actor::Command, &name, &plan, progress).await?);
             bar.finish_and_clear();
         }
 
@@ -86,30 +91,32 @@ impl Command {
             let reason = Language::english().say(&Message::variant("import-skip", reason));
             format!("skipped line {line}: {text}: {reason}")
         });
-        let by_scope =
-            imports::count_by_scope(plan.new_entries())
-                .into_iter()
-                .map(|(scope, count)| {
-                    format!(
-                        "  {count} × {}",
-                        Language::english()
-                            .say(&Message::variant("scope", scope))
-                            .to_lowercase()
-                    )
-                });
+        let by_scope = plan.count_by_scope().into_iter().map(|(scope, count)| {
+            format!(
+                "  {count} × {}",
+                Language::english()
+                    .say(&Message::variant("scope", scope))
+                    .to_lowercase()
+            )
+        });
         let verb = if self.dry_run { "would add" } else { "added" };
         let summary = format!(
             "{verb} {added}, already listed {}, skipped {}",
             report.already_listed,
             report.skipped.len()
         );
+        let purged = (report.purged > 0).then(|| format!("  {} × with a purge", report.purged));
         let undo = report.import.map(|id| match added {
             0 => format!("import {id} holds these entries"),
             _ => format!("to undo: botportal exclusions undo {id}"),
         });
         context.output.print(
             &report,
-            skipped.chain([summary]).chain(by_scope).chain(undo),
+            skipped
+                .chain([summary])
+                .chain(by_scope)
+                .chain(purged)
+                .chain(undo),
         )?;
         anyhow::ensure!(
             plan.size() > 0,

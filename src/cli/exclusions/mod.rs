@@ -24,7 +24,7 @@ pub enum Command {
     Lift(TargetArguments),
     /// List the standing entries, newest first
     List,
-    /// Import names, URLs, a hosts file, Adblock domain rules or CSV
+    /// Import names, URLs, a hosts file, blocking rules, CSV or .xlsx, gzipped or not
     Import(import::Command),
     /// List the imports
     Imports,

@@ -7,10 +7,13 @@ use std::{collections::HashSet, fmt::Write};
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Effect, Entry, Scope, Target};
+use super::{Effect, Entry, Listed, Scope, Target};
 use crate::names::Host;
 
-pub const CSV_HEADER: [&str; 6] = ["target", "scope", "bots", "effect", "until", "delay"];
+/// Only a mirror's file of vanished entries has the last two columns.
+pub const CSV_HEADER: [&str; 8] = [
+    "target", "scope", "bots", "effect", "until", "delay", "source", "purge",
+];
 
 #[derive(
     Debug,
@@ -129,30 +132,46 @@ fn widest<'a>(sorted: &[&'a Entry]) -> Vec<&'a Target> {
 }
 
 /// Holds all that an entry is, and can be imported again.
-pub fn csv(entries: &[Entry]) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+fn cells(
+    Entry {
+        target,
+        bots,
+        effect,
+    }: &Entry,
+) -> Vec<String> {
     let text = |value: Option<String>| value.unwrap_or_default();
-    let rows = entries.iter().map(
-        |Entry {
-             target,
-             bots,
-             effect,
-         }| {
-            [
-                as_spreadsheet_text(target.to_string()),
-                target.scope.to_string(),
-                as_spreadsheet_text(bots.join(" ")),
-                effect.name().to_owned(),
-                text(effect.until().map(|until| until.to_string())),
-                text(effect.delay().map(|delay| delay.to_string())),
-            ]
-        },
-    );
-    for row in std::iter::once(CSV_HEADER.map(str::to_owned)).chain(rows) {
-        writer
-            .write_record(row)
-            .expect("writing to memory cannot fail");
-    }
+    vec![
+        as_spreadsheet_text(target.to_string()),
+        target.scope.to_string(),
+        as_spreadsheet_text(bots.join(" ")),
+        effect.name().to_owned(),
+        text(effect.until().map(|until| until.to_string())),
+        text(effect.delay().map(|delay| delay.to_string())),
+    ]
+}
+
+pub fn csv(entries: &[Entry]) -> String {
+    table(&CSV_HEADER[..6], entries.iter().map(cells))
+}
+
+/// An import of this puts each entry back as what it was.
+pub fn csv_with_provenance(entries: &[Listed]) -> String {
+    let row = |Listed { entry, provenance }: &Listed| {
+        let purge = if provenance.is_purged { "yes" } else { "no" };
+        [
+            cells(entry),
+            vec![provenance.source.to_string(), purge.into()],
+        ]
+        .concat()
+    };
+    table(&CSV_HEADER, entries.iter().map(row))
+}
+
+fn table(header: &[&str], mut rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    (writer.write_record(header))
+        .and_then(|()| rows.try_for_each(|row| writer.write_record(row)))
+        .expect("writing to memory cannot fail");
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 

@@ -1,13 +1,17 @@
-//! Reads the lists that operators already keep: names, URLs, hosts files, blocking rules and CSV.
+//! Reads the lists that operators already keep: names, URLs, hosts files, blocking rules and tables.
 
 mod line;
+mod own_rows;
+mod packed;
 mod rules;
 mod table;
 
 use serde::Serialize;
 
-use super::{Entry, MAX_ENTRIES, Scope};
+use super::{Entry, Listed, MAX_ENTRIES, Scope};
 
+/// Packed or unpacked.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
 /// A line's words or cells take many times its size.
 const MAX_LINE_BYTES: usize = 256 << 10;
 
@@ -24,7 +28,7 @@ pub struct Options {
 #[derive(Debug, Default)]
 pub struct List {
     /// Sorted, each once.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Listed>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -53,6 +57,8 @@ pub enum SkipReason {
     AdblockRule,
     /// It allows a name, or sends it elsewhere.
     DnsRule,
+    /// Another cell of its row may make it one.
+    Exception,
     /// A hosts file's own plumbing, such as `localhost`.
     LocalName,
     Ambiguous,
@@ -68,6 +74,11 @@ pub enum Refusal {
     Empty,
     WebPage,
     NotText,
+    /// A packed file that cannot be unpacked.
+    Damaged,
+    TooLarge,
+    /// The names of the sheets that hold addresses.
+    SeveralSheets(Vec<String>),
     TooMany,
     /// The number of a line past the limit.
     LongLine(u64),
@@ -81,7 +92,8 @@ pub enum Refusal {
 }
 
 pub fn read(file: &[u8], options: &Options) -> Result<List, Refusal> {
-    let (text, ..) = encoding_rs::UTF_8.decode(file);
+    let file = packed::unpack(file)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&file);
     // Counting takes a small part of the time and memory that reading does.
     let likely_entries = text
         .lines()
@@ -122,14 +134,18 @@ pub fn read(file: &[u8], options: &Options) -> Result<List, Refusal> {
 
 struct Reader<'a> {
     options: &'a Options,
-    found: Vec<(Entry, u64)>,
+    found: Vec<(Listed, u64)>,
     skipped: Vec<Skipped>,
 }
 
 impl Reader<'_> {
     fn line(&mut self, number: u64, text: &str) -> Result<(), Refusal> {
         for target in line::targets(text, self.options.scope) {
-            self.note(number, text, target.map(Entry::removal))?;
+            self.note(
+                number,
+                text,
+                target.map(|target| Entry::removal(target).into()),
+            )?;
         }
         Ok(())
     }
@@ -138,7 +154,7 @@ impl Reader<'_> {
         &mut self,
         line: u64,
         text: &str,
-        entry: Result<Entry, SkipReason>,
+        entry: Result<Listed, SkipReason>,
     ) -> Result<(), Refusal> {
         match entry {
             Ok(entry) => self.found.push((entry, line)),
@@ -159,10 +175,14 @@ impl Reader<'_> {
     fn finish(mut self) -> List {
         let mut found = std::mem::take(&mut self.found);
         found.sort_unstable();
-        found.dedup_by(|(entry, line), (earlier, _)| {
-            let is_repeated = entry == earlier;
+        found.dedup_by(|(listed, line), (earlier, _)| {
+            let is_repeated = listed == earlier;
             if is_repeated {
-                self.skip(*line, SkipReason::Repeated, &entry.target.to_string());
+                self.skip(
+                    *line,
+                    SkipReason::Repeated,
+                    &listed.entry.target.to_string(),
+                );
             }
             is_repeated
         });

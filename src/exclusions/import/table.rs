@@ -2,8 +2,8 @@
 
 use csv::StringRecord;
 
-use super::{Options, Reader, Refusal, SkipReason, line, rules};
-use crate::exclusions::{Effect, EffectKind, Entry, Target, export::CSV_HEADER};
+use super::{Options, Reader, Refusal, SkipReason, line, own_rows, rules};
+use crate::exclusions::export::CSV_HEADER;
 
 const SEPARATORS: [u8; 4] = *b"\t;,|";
 const SAMPLE_ROWS: usize = 200;
@@ -23,6 +23,24 @@ const HEADINGS: [&str; 14] = [
     "internetadresse",
     "webadresse",
     "link",
+];
+
+/// Cells that make a row an exception in some list.
+const EXCEPTIONS: [&str; 14] = [
+    "accept",
+    "allow",
+    "allowed",
+    "allowlist",
+    "bypass",
+    "direct",
+    "erlauben",
+    "erlaubt",
+    "pass",
+    "passthru",
+    "permit",
+    "unblock",
+    "whitelist",
+    "whitelisted",
 ];
 
 pub struct Layout {
@@ -69,6 +87,12 @@ fn is_known_heading(heading: &str) -> bool {
     HEADINGS
         .iter()
         .any(|known| matches!(heading.strip_prefix(known), Some("" | "s" | "n")))
+}
+
+fn is_exception(cell: &str) -> bool {
+    EXCEPTIONS
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 fn is_comment((_, record): &Row) -> bool {
@@ -193,7 +217,7 @@ impl Layout {
                 let entry = if lacks_effect {
                     Err(SkipReason::BadTerms)
                 } else {
-                    own_row(cells, reader.options)
+                    own_rows::read(cells, reader.options)
                 };
                 reader.note(*number, cell, entry)?;
             } else if cell.is_empty() {
@@ -202,6 +226,11 @@ impl Layout {
                     SkipReason::NoAddress,
                     &record.iter().collect::<Vec<_>>().join(" "),
                 );
+            } else if reader.options.column.is_none()
+                && record.len() > 1
+                && record.iter().any(is_exception)
+            {
+                reader.skip(*number, SkipReason::Exception, cell);
             } else {
                 cell.lines()
                     .try_for_each(|text| reader.line(*number, text))?;
@@ -272,44 +301,4 @@ fn choose_column(headings: &[String], data: &[&Row], options: &Options) -> Resul
             Err(Refusal::SeveralColumns(columns.iter().map(name).collect()))
         }
     }
-}
-
-fn own_row(
-    [target, scope, bots, effect, until, delay]: [&str; 6],
-    options: &Options,
-) -> Result<Entry, SkipReason> {
-    fn optional<T: std::str::FromStr>(cell: &str) -> Result<Option<T>, SkipReason> {
-        let parsed = (!cell.is_empty()).then(|| cell.to_lowercase().parse());
-        parsed.transpose().map_err(|_| SkipReason::BadTerms)
-    }
-    let known_bot = |name: &str| {
-        let known = options
-            .bots
-            .iter()
-            .find(|bot| bot.eq_ignore_ascii_case(name.trim_start_matches('\'')));
-        known.cloned().ok_or(SkipReason::BadTerms)
-    };
-    let typed = target.trim_start_matches('\'');
-    let target = match optional(scope)? {
-        // A whole row is our own, and staff confirmed a public suffix when they first listed it.
-        Some(scope) if !effect.is_empty() => {
-            Target::parse(typed, Some(scope)).map_err(|_| SkipReason::NoAddress)?
-        }
-        scope => line::target(typed, scope.or(options.scope))?,
-    };
-    // A spreadsheet may write 30 as 30.0 or 30,0.
-    let delay = delay
-        .split_once(['.', ','])
-        .filter(|(_, fraction)| matches!(*fraction, "0" | "00"))
-        .map_or(delay, |(whole, _)| whole);
-    let kind = optional(effect)?.unwrap_or(EffectKind::Removed);
-    Ok(Entry {
-        target,
-        bots: bots
-            .split_whitespace()
-            .map(known_bot)
-            .collect::<Result<_, _>>()?,
-        effect: Effect::new(kind, optional(until)?, optional(delay)?)
-            .map_err(|_| SkipReason::BadTerms)?,
-    })
 }

@@ -33,6 +33,8 @@ struct HomePage<'a> {
     page: &'a Frame,
     form: &'a FormState,
     has_entries_with_star: bool,
+    unknown_bots: Vec<String>,
+    vanished: i64,
     tiles: [Gauge; 6],
     mail: Vec<Troubled>,
     mailbox: Option<MailboxState>,
@@ -95,6 +97,8 @@ impl Form for RetryForm {
         let Attention { gauges, mail } = attention::survey(portal).await?;
         form.render(&HomePage {
             has_entries_with_star: !entries::with_star(portal, i64::MAX, 1).await?.is_empty(),
+            unknown_bots: entries::binding::unknown_bots(&portal.db, portal.profile()).await?,
+            vanished: entries::vanished::count(portal).await?,
             tiles: gauges,
             mail,
             mailbox: mailbox::state(portal).await?,

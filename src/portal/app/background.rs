@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use futures_util::FutureExt;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::portal::{
@@ -36,18 +37,14 @@ pub fn spawn(portal: &Arc<Portal>, tasks: &TaskTracker, stop: &CancellationToken
     for lane in lanes.into_iter().flatten() {
         tasks.spawn(jobs::work(portal.clone(), lane, dispatch, stop.clone()));
     }
-    tasks.spawn(
-        stop.clone()
-            .run_until_cancelled_owned(entries::feed::watch(portal.clone())),
-    );
-    tasks.spawn(
-        stop.clone()
-            .run_until_cancelled_owned(entries::workers::keep_settling(portal.clone())),
-    );
-    tasks.spawn(
-        stop.clone()
-            .run_until_cancelled_owned(keep_tidy(portal.clone())),
-    );
+    for endless in [
+        entries::feed::watch(portal.clone()).boxed(),
+        entries::feed::keep_whole(portal.clone()).boxed(),
+        entries::workers::keep_settling(portal.clone()).boxed(),
+        keep_tidy(portal.clone()).boxed(),
+    ] {
+        tasks.spawn(stop.clone().run_until_cancelled_owned(endless));
+    }
 }
 
 async fn dispatch(portal: Arc<Portal>, job: Job) -> Result<Next> {
@@ -103,6 +100,7 @@ pub async fn tidy(portal: &Portal) -> Result<()> {
         forms::forget_expired(portal).await,
         entries::workers::forget_stopped(portal).await,
         entries::imports::delete_leftovers(portal).await,
+        entries::vanished::forget_settled(portal).await,
         allowance::forget_expired(portal).await,
         // For what retention and owners have erased.
         portal.db.empty_log().await.map_err(Into::into),

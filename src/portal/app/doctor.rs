@@ -14,6 +14,7 @@ use serde::Serialize;
 use tokio::net::UdpSocket;
 
 use crate::portal::{
+    entries::binding,
     inbox::incoming::mailbox,
     platform::{db::Db, settings::Settings, smtp::Smtp, with_causes},
 };
@@ -90,7 +91,14 @@ fn public_url(settings: &Settings) -> Outcome {
 async fn database(settings: &Settings) -> Outcome {
     let db = Db::open(&settings.database, false).await?;
     db.begin().await.context("cannot write to the database")?;
+    let unknown = binding::unknown_bots(&db, &settings.profile).await?;
     db.close().await;
+    if !unknown.is_empty() {
+        return warning(&format!(
+            "entries for {} bind every bot, since the profile has no such bot; add the name to a bot's former_names, or to operator.retired_bots",
+            unknown.join(", ")
+        ));
+    }
     fine("opens, with the current schema")
 }
 

@@ -18,7 +18,11 @@ pub use self::{background::tidy, listener::serve_until};
 use super::{
     auth::invitations,
     bots::addresses,
-    claims, entries,
+    claims,
+    entries::{
+        self,
+        binding::{self, Fit},
+    },
     inbox::{incoming::mailbox, saved_replies},
     platform::{Portal, db::Db, settings::Settings},
 };
@@ -44,6 +48,7 @@ impl Server {
         };
         let db = Db::open(&settings.database, true).await?;
         let portal = Arc::new(Portal::new(settings, db, clock)?);
+        binding::rebind(&portal, Fit::Exact).await?;
         entries::feed::sync(&portal)
             .await
             .context("cannot load the exclusion list")?;

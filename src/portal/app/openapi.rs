@@ -49,6 +49,7 @@ use crate::{
         checks::check_many,
         feed::whole,
         feed::changes,
+        feed::hand_back,
         feed::release,
         purges::due,
         purges::confirm,

@@ -187,6 +187,7 @@ fn api(feed_server: Arc<FeedServer>) -> Router {
             "/exclusions/changes",
             get(feed::changes).layer(Extension(feed_server)),
         )
+        .route("/exclusions/vanished", post(feed::hand_back))
         .route("/workers/{name}", delete(feed::release))
         .route("/purges", get(purges::due))
         .route("/purges/{id}", post(purges::confirm))

@@ -121,6 +121,7 @@ fn summary(page: &Frame, report: &Report, bot: usize) -> Summary {
             let key = match group {
                 "*" => "group-wildcard",
                 _ if group == name => "group-own",
+                _ if report.bots[bot].answers_to(group) => "group-former",
                 _ => "group-fallback",
             };
             page.t(key).with("bot", name).with("group", group)

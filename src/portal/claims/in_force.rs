@@ -10,15 +10,16 @@ use super::{
 };
 use crate::{
     crawler::ListView,
-    exclusions::{Effect, Entry, Scope, Target},
+    exclusions::{Effect, Entry, Scope, Source, Target},
     names::UrlParts,
     portal::{
-        entries::{self, Source},
+        entries,
         platform::{
             Error, Portal, Result,
             i18n::{Language, Message},
         },
     },
+    profile::Profile,
 };
 
 /// Of entries for parts of the site that others made.
@@ -44,7 +45,10 @@ pub enum Gap {
 }
 
 pub struct Applying {
+    /// As workers get it.
     pub entry: Entry,
+    /// Its bots as they are called today.
+    bots: Vec<String>,
     pub source: Source,
     /// The claim's own request that made it.
     pub request: Option<i64>,
@@ -92,13 +96,9 @@ impl InForce {
                 let request = stored.request_id.filter(|id| own.contains(id));
                 (stored.entry, stored.source, request)
             });
-            // Only staff can put these in order again.
-            let vanished = list.vanished().map(|entry| (entry, Source::Staff, None));
             let applying = |(entry, source, request): (Entry, _, _)| Applying {
-                is_outdone: names().filter(|bot| entry.concerns(Some(bot))).all(|bot| {
-                    strictest(list, &entry.target, bot)
-                        .is_some_and(|effect| effect.is_stricter_than(entry.effect))
-                }),
+                is_outdone: is_outdone(list, names(), &entry),
+                bots: portal.profile().current_names(&entry.bots),
                 shows_source: sees_parts,
                 entry,
                 source,
@@ -106,7 +106,7 @@ impl InForce {
             };
             (
                 Vec::from_iter(names().map(|bot| (bot.clone(), strictest(list, &site, bot)))),
-                Vec::from_iter(held.chain(vanished).filter(is_shown).map(applying)),
+                Vec::from_iter(held.filter(is_shown).map(applying)),
             )
         })?;
         entries.sort_by_cached_key(|Applying { entry, .. }| {
@@ -136,16 +136,17 @@ impl InForce {
     /// What a request would do to each entry, if it were carried out now.
     pub fn fates<'a>(
         &'a self,
+        profile: &Profile,
         wish: &Wish,
         proof: Method,
     ) -> impl Iterator<Item = (&'a Applying, Fate)> {
         self.entries
             .iter()
-            .map(move |applying| (applying, wish.fate_of(proof, applying.met())))
+            .map(move |applying| (applying, wish.fate_of(profile, proof, applying.met())))
     }
 
     /// Why a request that was carried out does not have its whole effect now.
-    pub fn obstacles(&self, request: &Request) -> Vec<Obstacle> {
+    pub fn obstacles(&self, profile: &Profile, request: &Request) -> Vec<Obstacle> {
         let (wish, proof) = (&request.wish.0, request.proved_by.unwrap_or_default());
         let at_the_time = request
             .outcome
@@ -160,7 +161,10 @@ impl InForce {
             Fate::Remains(obstacle) => Some(obstacle),
             _ => None,
         };
-        let mut obstacles: Vec<_> = self.fates(wish, proof).filter_map(obstacle).collect();
+        let mut obstacles: Vec<_> = self
+            .fates(profile, wish, proof)
+            .filter_map(obstacle)
+            .collect();
         obstacles.sort();
         obstacles.dedup();
         obstacles.retain(counts);
@@ -179,9 +183,9 @@ impl Applying {
 
     /// Such as "Paused until 1 March 2027 for all bots".
     pub fn effect(&self, language: Language) -> Message {
-        let bots = match self.entry.bots.is_empty() {
+        let bots = match self.bots.is_empty() {
             true => language.say(&Message::new("now-all-bots")),
-            false => language.list(&self.entry.bots),
+            false => language.list(&self.bots),
         };
         Message::new("now-entry")
             .with("effect", effect_in_words(self.entry.effect, language))
@@ -220,6 +224,18 @@ pub fn effect_in_words(effect: Effect, language: Language) -> String {
             language.duration(Duration::from_secs(delay.into())),
         ),
     })
+}
+
+/// Whether the entry binds any of these bots, and a stricter one decides for each.
+fn is_outdone<'a>(
+    list: &ListView<'_>,
+    bots: impl Iterator<Item = &'a String>,
+    entry: &Entry,
+) -> bool {
+    let is_stricter = |effect: Effect| effect.is_stricter_than(entry.effect);
+    let mut bound = bots.filter(|bot| entry.concerns(Some(bot))).peekable();
+    bound.peek().is_some()
+        && bound.all(|bot| strictest(list, &entry.target, bot).is_some_and(is_stricter))
 }
 
 /// What the list tells a worker about every address that the target covers.

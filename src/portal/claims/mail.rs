@@ -158,7 +158,7 @@ async fn report(
             .has_star()
             .then(|| Message::new("entry-star")),
     );
-    let obstacles = now.obstacles(request).into_iter();
+    let obstacles = now.obstacles(portal.profile(), request).into_iter();
     caveats.extend(obstacles.map(|obstacle| Message::variant("still-applies", obstacle)));
     let mut paragraphs = vec![request.wish.0.text(portal, language)];
     paragraphs.extend(caveats.iter().map(|caveat| language.say(caveat)));

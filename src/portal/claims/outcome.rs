@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Method, Wish, wish::Kind};
 use crate::{
-    exclusions::{Effect, Entry},
+    exclusions::{Effect, Entry, Source, includes_bots},
     portal::{
-        entries::{Source, StoredEntry, Writer},
+        entries::{StoredEntry, Writer},
         platform::Result,
     },
+    profile::Profile,
 };
 
 /// What a request did to other entries, and why anything still applied then.
@@ -67,30 +68,27 @@ pub struct Met<'a> {
     pub is_own: bool,
 }
 
-/// Whether the first bots include all of the second. An empty list stands for every bot.
-fn includes(bots: &[String], others: &[String]) -> bool {
-    bots.is_empty() || !others.is_empty() && others.iter().all(|bot| bots.contains(bot))
-}
-
 impl Wish {
     /// Whether it has the entry's target and bots, and so takes its place.
-    pub fn matches(&self, entry: &Entry) -> bool {
-        let has_same_bots = includes(&self.bots, &entry.bots) && includes(&entry.bots, &self.bots);
+    pub fn matches(&self, profile: &Profile, entry: &Entry) -> bool {
+        let [own, others] = [&self.bots, &entry.bots].map(|bots| profile.current_names(bots));
+        let has_same_bots = includes_bots(&own, &others) && includes_bots(&others, &own);
         self.kind != Kind::Lift && has_same_bots && self.targets.contains(&entry.target)
     }
 
     /// Whether taking this entry's place would end a removal, which the owner must confirm.
-    pub fn would_end_removal(&self, entry: &Entry) -> bool {
-        self.kind != Kind::Remove && entry.effect == Effect::Removed && self.matches(entry)
+    pub fn would_end_removal(&self, profile: &Profile, entry: &Entry) -> bool {
+        self.kind != Kind::Remove && entry.effect == Effect::Removed && self.matches(profile, entry)
     }
 
     /// The same for an earlier request that is not carried out yet.
-    pub fn would_end_removal_in(&self, earlier: &Self) -> bool {
-        (earlier.entries().iter()).any(|entry| self.would_end_removal(entry))
+    pub fn would_end_removal_in(&self, profile: &Profile, earlier: &Self) -> bool {
+        (earlier.entries().iter()).any(|entry| self.would_end_removal(profile, entry))
     }
 
     pub fn fate_of(
         &self,
+        profile: &Profile,
         proof: Method,
         Met {
             entry,
@@ -98,23 +96,24 @@ impl Wish {
             is_own,
         }: Met<'_>,
     ) -> Fate {
+        let [own, others] = [&self.bots, &entry.bots].map(|bots| profile.current_names(bots));
         let overlaps = self
             .targets
             .iter()
             .any(|target| target.overlaps(&entry.target))
             && (self.bots.is_empty() || self.bots.iter().any(|bot| entry.concerns(Some(bot))));
         let may_lift = proof == Method::Dns || source == Source::FileClaim;
-        let is_inside = includes(&self.bots, &entry.bots)
+        let is_inside = includes_bots(&own, &others)
             && self
                 .targets
                 .iter()
                 .any(|target| target.contains(&entry.target));
         let is_replaced = is_own
             && may_lift
-            && self.matches(entry)
-            && (self.replace || !self.would_end_removal(entry));
+            && self.matches(profile, entry)
+            && (self.replace || !self.would_end_removal(profile, entry));
         // An owner who has removed one part and now slows the rest gets just what they asked for.
-        let covers_all = includes(&entry.bots, &self.bots)
+        let covers_all = includes_bots(&others, &own)
             && self
                 .targets
                 .iter()
@@ -151,7 +150,7 @@ impl Wish {
                 source: stored.source,
                 is_own: stored.request_id.is_some_and(|id| own.contains(&id)),
             };
-            match self.fate_of(proof, met) {
+            match self.fate_of(writer.profile(), proof, met) {
                 Fate::Untouched => {}
                 Fate::Remains(obstacle) => outcome.still_applies.push(obstacle),
                 Fate::Ends => {

@@ -77,7 +77,7 @@ async fn add(portal: &Portal, tx: &mut Tx, claim: &Claim, wish: &Wish) -> Result
         let message = Message::new("wish-too-many").with("limit", MAX_REQUESTS);
         return Err(Error::invalid("", message));
     }
-    if !wish.replace && ends_removal(tx, claim, wish, &earlier).await? {
+    if !wish.replace && ends_removal(portal, tx, claim, wish, &earlier).await? {
         return Err(Error::invalid(
             "replace",
             Message::new("wish-replace-needed"),
@@ -85,7 +85,9 @@ async fn add(portal: &Portal, tx: &mut Tx, claim: &Claim, wish: &Wish) -> Result
     }
     let now = portal.clock.now();
     for request in &earlier {
-        if request.state == RequestState::Pending && wish.supersedes(&request.wish.0) {
+        if request.state == RequestState::Pending
+            && wish.supersedes(portal.profile(), &request.wish.0)
+        {
             store::close_request(tx, request.id, RequestState::Cancelled, None, now).await?;
         }
     }
@@ -95,24 +97,26 @@ async fn add(portal: &Portal, tx: &mut Tx, claim: &Claim, wish: &Wish) -> Result
 
 /// Whether the wish would end a removal that the claim has on the list, or has asked for.
 async fn ends_removal(
+    portal: &Portal,
     tx: &mut Tx,
     claim: &Claim,
     wish: &Wish,
     earlier: &[Request],
 ) -> Result<bool> {
-    let (confirmed, proof) = (wish.confirmed(), claim.proof_for(wish));
+    let (confirmed, proof, profile) = (wish.confirmed(), claim.proof_for(wish), portal.profile());
     let ends = |StoredEntry { entry, source, .. }: &StoredEntry| {
         let met = Met {
             entry,
             source: *source,
             is_own: true,
         };
-        wish.would_end_removal(entry) && confirmed.fate_of(proof, met) == Fate::Ends
+        wish.would_end_removal(profile, entry)
+            && confirmed.fate_of(profile, proof, met) == Fate::Ends
     };
     let ids: Vec<_> = earlier.iter().map(|request| request.id).collect();
     let mut open = earlier.iter().filter(|request| request.state.is_open());
     Ok(
-        open.any(|request| wish.would_end_removal_in(&request.wish.0))
+        open.any(|request| wish.would_end_removal_in(profile, &request.wish.0))
             || entries::standing_of_requests(tx, &ids)
                 .await?
                 .iter()

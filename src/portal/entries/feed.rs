@@ -2,7 +2,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{history, store};
+use super::{
+    binding::{self, Fit},
+    history, store, vanished,
+};
 use crate::{
     crawler::{Feed, ListCopy},
     exclusions::{Changes, Cursor, Snapshot},
@@ -30,7 +33,7 @@ impl Feed for DatabaseFeed<'_> {
     async fn whole(&self, cursor: Option<Cursor>) -> Result<(ListCopy, Snapshot)> {
         let head = history::head(self.0).await?;
         let mut copy = ListCopy::expecting(head.tally);
-        store::visit_standing_at(self.0, head.cursor.sequence, |entry| copy.add(&entry)).await?;
+        store::visit_standing_at(self.0, head.cursor.sequence, |listed| copy.add(&listed)).await?;
         let history_changed = self.has_forgotten(cursor).await?;
         Ok((
             copy,
@@ -83,5 +86,25 @@ pub async fn watch(portal: Arc<Portal>) {
             _ => {}
         }
         was_failing = synced.is_err();
+    }
+}
+
+/// Repairs the list after what others did to it: a restore, or entries made with another profile. Never returns.
+pub async fn keep_whole(portal: Arc<Portal>) {
+    let mut checked = None;
+    loop {
+        tokio::time::sleep(WATCH_INTERVAL * 4).await;
+        let cursor = portal.mirror.head().ok().map(|head| head.cursor);
+        if cursor.is_none() || cursor == checked && portal.mirror.vanished().is_none() {
+            continue;
+        }
+        let restored = vanished::put_back_own(&portal).await;
+        match restored.and(binding::rebind(&portal, Fit::Widen).await) {
+            Ok(()) => checked = cursor,
+            Err(error) => {
+                tracing::warn!(%error, "cannot repair the exclusion list; retrying");
+                tokio::time::sleep(WATCH_INTERVAL * 40).await;
+            }
+        }
     }
 }

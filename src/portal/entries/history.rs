@@ -1,7 +1,8 @@
 //! The tables that number the list's changes.
 
+use super::store::LISTED_LINE;
 use crate::{
-    exclusions::{Change, Cursor, Entry, Head, Tally},
+    exclusions::{Change, Cursor, Head, Listed, Tally},
     portal::platform::{
         Result,
         db::{Db, Tx, sql},
@@ -39,6 +40,8 @@ impl HeadRow {
 pub enum Subject {
     Entry(i64),
     Batch(i64),
+    /// Standing entries were changed in place, so every copy must load the list anew.
+    Rewrite,
 }
 
 pub async fn head(db: &Db) -> Result<Head> {
@@ -64,6 +67,7 @@ pub async fn advance_head(
     let (entry, batch) = match subject {
         Subject::Entry(id) => (Some(id), None),
         Subject::Batch(id) => (None, Some(id)),
+        Subject::Rewrite => (None, None),
     };
     let with_head = |text| {
         sql(text)
@@ -97,22 +101,31 @@ pub async fn contains(db: &Db, cursor: Cursor) -> Result<bool> {
 struct ChangeRow {
     #[sqlx(flatten)]
     after: HeadRow,
-    line: Option<Entry>,
+    listed: Option<Listed>,
+    /// How many entries it concerns. Unset for a rewrite.
+    count: Option<i64>,
     batch_id: Option<i64>,
-    staged: Option<i64>,
     added_sequence: Option<i64>,
 }
 
-/// The next changes and the head that they lead to. `None` if a large batch is among them.
+/// The next changes and the head that they lead to. `None` if a large batch or a rewrite is among them.
 pub async fn changes_after(db: &Db, sequence: i64) -> Result<Option<(Vec<Change>, Option<Head>)>> {
-    let rows = sql("SELECT sequence, stamp, list_changes.size, list_changes.checksum, line, list_changes.batch_id,
-                      staged, coalesce(entries.added_sequence, batches.added_sequence) AS added_sequence
-                    FROM list_changes
-                    LEFT JOIN entries ON entries.id = entry_id
-                    LEFT JOIN batches ON batches.id = list_changes.batch_id
-                    WHERE sequence > $1 ORDER BY sequence LIMIT $2");
+    // An undo may since have split a batch that was added. Its parts have the same `added_sequence`.
+    let rows = sql(format!(
+        "SELECT sequence, stamp, list_changes.size, list_changes.checksum, {LISTED_LINE} AS listed, list_changes.batch_id,
+           coalesce(entries.added_sequence, batches.added_sequence) AS added_sequence,
+           CAST(CASE WHEN entry_id IS NOT NULL THEN 1 WHEN batches.lifted_sequence = sequence THEN staged
+             ELSE (SELECT sum(staged) FROM batches AS parts WHERE parts.added_sequence = sequence) END AS BIGINT) AS count
+         FROM list_changes
+         LEFT JOIN entries ON entries.id = entry_id
+         LEFT JOIN batches ON batches.id = list_changes.batch_id
+         WHERE sequence > $1 ORDER BY sequence LIMIT $2"
+    ));
     let rows: Vec<ChangeRow> = rows.bind(sequence).bind(MAX_CHANGES).all(db).await?;
-    if rows.iter().any(|row| row.staged > Some(MAX_CHANGES)) {
+    if rows
+        .iter()
+        .any(|row| row.count.is_none_or(|count| count > MAX_CHANGES))
+    {
         return Ok(None);
     }
     let (mut changes, mut head) = (Vec::new(), None);
@@ -123,13 +136,18 @@ pub async fn changes_after(db: &Db, sequence: i64) -> Result<Option<(Vec<Change>
         } else {
             Change::Lift
         };
-        changes.extend(row.line.map(change));
+        changes.extend(row.listed.map(change));
         if let Some(batch) = row.batch_id {
-            let lines = sql(
-                "SELECT line FROM entries WHERE batch_id = $1 AND (lifted_sequence IS NULL OR lifted_sequence > $2)",
-            );
-            let lines = lines.bind(batch).bind(sequence).all::<(Entry,)>(db).await?;
-            changes.extend(lines.into_iter().map(|(entry,)| change(entry)));
+            let lines = sql(format!(
+                "SELECT {LISTED_LINE} FROM entries WHERE (lifted_sequence IS NULL OR lifted_sequence > $2)
+                   AND batch_id IN (SELECT id FROM batches WHERE id = $1 OR added_sequence = $2)"
+            ));
+            let lines = lines
+                .bind(batch)
+                .bind(sequence)
+                .all::<(Listed,)>(db)
+                .await?;
+            changes.extend(lines.into_iter().map(|(listed,)| change(listed)));
         }
         head = Some(row.after.head());
         if changes.len() as i64 >= MAX_CHANGES {

@@ -1,6 +1,7 @@
 //! The exclusion list: its entries, the one writer, the feed that copies follow, and purges.
 
 pub mod api;
+pub mod binding;
 pub mod evidence;
 pub mod feed;
 mod history;
@@ -9,10 +10,11 @@ pub mod open_purges;
 pub mod pages;
 pub mod purges;
 mod store;
+pub mod vanished;
 pub mod workers;
 mod writer;
 
-pub use store::{Source, StoredEntry, standing_of_requests};
+pub use store::{StoredEntry, standing_of_requests};
 pub use writer::{Origin, Writer};
 
 use super::{
@@ -26,7 +28,7 @@ use super::{
 };
 use crate::{
     exclusions::{
-        Effect, Entry, Scope, Target,
+        Effect, Entry, Scope, Source, Target,
         export::{Export, Format},
         typed::TargetReader,
     },
@@ -65,10 +67,8 @@ pub fn known_bots(portal: &Portal, names: &[String]) -> Result<Vec<String>> {
     for name in names {
         portal.gate.bot(Some(name))?;
     }
-    let all = portal.profile().bots.iter().map(|bot| bot.name.clone());
-    let mut chosen: Vec<_> = all
-        .filter(|bot| names.iter().any(|name| name.eq_ignore_ascii_case(bot)))
-        .collect();
+    let named = (portal.profile().bots.iter()).filter(|bot| bot.is_named_in(names));
+    let mut chosen: Vec<_> = named.map(|bot| bot.name.clone()).collect();
     if chosen.len() == portal.profile().bots.len() {
         chosen.clear();
     }
@@ -146,9 +146,10 @@ pub async fn add_all(
         entry.bots = known_bots(portal, &entry.bots)?;
         check_effect(portal, entry.effect)?;
         let standing = writer.standing_on(&entry.target.host).await?;
-        let equal = standing
-            .iter()
-            .find(|stored| stored.source == Source::Staff && stored.entry == entry);
+        let equal = standing.iter().find(|stored| {
+            let bots = portal.profile().current_names(&stored.named_bots());
+            stored.source == Source::Staff && stored.entry.for_bots(bots) == entry
+        });
         match equal {
             None => {
                 check_size(writer.size() + 1, "target")?;

@@ -34,13 +34,8 @@ pub async fn list(portal: &Portal, before: i64, count: i64) -> Result<Vec<Stored
         .bind(newest)
         .all(&portal.db)
         .await?;
-    let among = format!(
-        "id IN (SELECT CAST(value ->> 0 AS BIGINT) FROM {})",
-        portal.db.json_items()
-    );
-    let older = query(has_indexer, &among, i64::MAX).bind(serde_json::to_string(
-        &known.ids.chunks(1).collect::<Vec<_>>(),
-    )?);
+    let among = format!("id IN ({})", portal.db.json_numbers());
+    let older = query(has_indexer, &among, i64::MAX).bind(serde_json::to_string(&known.ids)?);
     open.extend(older.all(&portal.db).await?);
     if open.len() >= MOST_REMEMBERED {
         return Ok(query(has_indexer, "id < $1", count)

@@ -9,7 +9,7 @@ use crate::{
         db::{Tx, sql},
         i18n::Message,
     },
-    profile::Profile,
+    profile::{Profile, is_among},
 };
 
 /// Takes the place of a store where staff confirm.
@@ -19,20 +19,30 @@ const HASH_BITS: u32 = 22;
 
 /// A restore from backup hands out entries' ids again. The hash keeps a late confirmation from fitting another entry.
 fn purge_id(stored: &StoredEntry) -> i64 {
-    let hash = stored.entry.digest() as i64 ^ stored.added_at.0.as_millisecond();
+    let hash = Entry::removal(stored.entry.target.clone()).digest() as i64
+        ^ stored.added_at.0.as_millisecond();
     stored.id << HASH_BITS | hash & ((1 << HASH_BITS) - 1)
 }
 
+/// Those of the entry's bots that keep an index.
 fn indexing_bots(profile: &Profile, entry: &Entry) -> impl Iterator<Item = String> {
-    let bots = profile
-        .bots
-        .iter()
-        .filter(|bot| bot.keeps_index && entry.concerns(Some(&bot.name)));
+    let bots = (profile.bots.iter()).filter(|bot| bot.keeps_index && bot.is_named_in(&entry.bots));
     bots.map(|bot| bot.name.clone())
 }
 
+/// For the entry as it was asked for. A purge cannot be undone, so an unknown bot causes none.
 pub(super) fn is_needed(profile: &Profile, entry: &Entry) -> bool {
     entry.effect == Effect::Removed && indexing_bots(profile, entry).next().is_some()
+}
+
+/// Whose pages are to be deleted. They may date from a time when the profile was different.
+fn purged_bots(profile: &Profile, entry: &Entry) -> Vec<String> {
+    let retired = (entry.bots.iter()).filter(|name| is_among(name, &profile.operator.retired_bots));
+    match Vec::from_iter(indexing_bots(profile, entry).chain(retired.cloned())) {
+        bots if !bots.is_empty() => bots,
+        _ if entry.bots.is_empty() => profile.bots.iter().map(|bot| bot.name.clone()).collect(),
+        _ => profile.current_names(&entry.bots),
+    }
 }
 
 /// Due means: all mirrors confirmed at least the grace period ago, so no late page can re-enter the index.
@@ -66,7 +76,7 @@ pub async fn due(portal: &Portal, indexer: i64, after: i64, count: i64) -> Resul
     due.truncate(count as usize);
     let purge = |stored: StoredEntry| Purge {
         id: purge_id(&stored),
-        bots: indexing_bots(portal.profile(), &stored.entry).collect(),
+        bots: purged_bots(portal.profile(), &stored.entry),
         target: stored.entry.target,
     };
     Ok(due.into_iter().map(purge).collect())

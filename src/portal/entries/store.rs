@@ -2,7 +2,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use crate::{
-    exclusions::Entry,
+    exclusions::{Entry, Listed, Source},
     names::Host,
     portal::platform::{
         Result,
@@ -10,43 +10,33 @@ use crate::{
     },
 };
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Serialize,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Source {
-    /// An owner's, proved by DNS.
-    Claim,
-    /// An owner's, proved by a file.
-    FileClaim,
-    Staff,
-    Import,
+stored_as_text!(Source, Listed);
+
+/// SQL for a row as the text of a [`Listed`].
+pub const LISTED_LINE: &str = "line || CASE WHEN purge_after IS NOT NULL THEN ' #' || source || '+purge'
+                                            WHEN source <> 'import' THEN ' #' || source ELSE '' END";
+
+/// An entry's bots for the column `named_bots`.
+pub fn named_bots(entry: &Entry) -> Option<String> {
+    (!entry.bots.is_empty()).then(|| entry.bots.join(","))
 }
 
-impl Source {
-    pub fn is_owner(self) -> bool {
-        matches!(self, Self::Claim | Self::FileClaim)
-    }
+pub fn names_in(named_bots: &str) -> Vec<String> {
+    named_bots
+        .split_terminator(',')
+        .map(str::to_owned)
+        .collect()
 }
-
-stored_as_text!(Source);
 
 #[derive(Debug, Clone, Serialize, sqlx::FromRow)]
 pub struct StoredEntry {
     pub id: i64,
+    /// As workers get it.
     #[sqlx(rename = "line")]
     #[serde(flatten)]
     pub entry: Entry,
+    #[serde(skip)]
+    named_bots: Option<String>,
     pub source: Source,
     pub reason: String,
     pub added_at: Time,
@@ -63,6 +53,11 @@ pub struct StoredEntry {
 }
 
 impl StoredEntry {
+    /// The bots that it was made for, as they were called then.
+    pub fn named_bots(&self) -> Vec<String> {
+        names_in(self.named_bots.as_deref().unwrap_or_default())
+    }
+
     /// Whether it is neither lifted nor a pause that is over.
     pub fn applies_at(&self, now: Timestamp) -> bool {
         self.lifted_at.is_none() && !self.entry.effect.has_ended(now)
@@ -70,7 +65,8 @@ impl StoredEntry {
 }
 
 pub struct NewEntry<'a> {
-    pub entry: &'a Entry,
+    pub asked: &'a Entry,
+    pub bound: &'a Entry,
     pub source: Source,
     pub request: Option<i64>,
     pub conversation: Option<i64>,
@@ -82,16 +78,18 @@ pub struct NewEntry<'a> {
 
 pub async fn insert(tx: &mut Tx, new: NewEntry<'_>) -> Result<i64> {
     let insert = sql("INSERT INTO entries (reversed_host, line, source, request_id, reason, purge_after, added_at,
-                        added_sequence, conversation_id)
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id")
-    .bind(new.entry.target.host.reversed())
-    .bind(new.entry)
+                        added_sequence, conversation_id, named_bots)
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id")
+    .bind(new.bound.target.host.reversed())
+    .bind(new.bound)
     .bind(new.source)
     .bind(new.request)
     .bind(new.reason)
     .bind(new.purge_after)
     .bind(new.at)
-    .bind(new.sequence).bind(new.conversation);
+    .bind(new.sequence)
+    .bind(new.conversation)
+    .bind(named_bots(new.asked));
     Ok(insert.number(tx).await?)
 }
 
@@ -198,25 +196,24 @@ pub async fn standing_of_requests(
     Ok(sql(entries).all(on).await?)
 }
 
-/// Entries arrive many to a row, because a row costs far more to fetch than a line to parse.
-pub fn entries_in(lines: &str) -> impl Iterator<Item = Result<Entry>> {
-    lines
-        .split_terminator('|')
-        .map(|line| Ok(line.parse().map_err(anyhow::Error::from)?))
-}
-
 /// Visits the list as it stood at `sequence`, however it changes meanwhile.
-pub async fn visit_standing_at(db: &Db, sequence: i64, mut visit: impl FnMut(Entry)) -> Result<()> {
+///
+/// Entries arrive many to a row, because a row costs far more to fetch than a line to parse.
+pub async fn visit_standing_at(
+    db: &Db,
+    sequence: i64,
+    mut visit: impl FnMut(Listed),
+) -> Result<()> {
     const IDS_PER_QUERY: i64 = 20_000;
     let last = sql("SELECT coalesce(max(id), 0) FROM entries")
         .number(db)
         .await?;
     let pages = (0..last).step_by(IDS_PER_QUERY as usize).map(|after| {
-        let lines = sql(
-            "SELECT coalesce(string_agg(line, '|'), '') FROM listed_entries
+        let lines = sql(format!(
+            "SELECT coalesce(string_agg({LISTED_LINE}, '|'), '') FROM listed_entries
                          WHERE id > $2 AND id <= $3 AND added_sequence <= $1
-                           AND (lifted_sequence IS NULL OR lifted_sequence > $1)",
-        );
+                           AND (lifted_sequence IS NULL OR lifted_sequence > $1)"
+        ));
         lines
             .bind(sequence)
             .bind(after)
@@ -225,8 +222,8 @@ pub async fn visit_standing_at(db: &Db, sequence: i64, mut visit: impl FnMut(Ent
     });
     let mut pages = futures_util::StreamExt::buffered(futures_util::stream::iter(pages), 2);
     while let Some((lines,)) = futures_util::TryStreamExt::try_next(&mut pages).await? {
-        for entry in entries_in(&lines) {
-            visit(entry?);
+        for line in lines.split_terminator('|') {
+            visit(line.parse().map_err(anyhow::Error::from)?);
         }
     }
     Ok(())

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use super::{
     history::{self, Subject},
-    imports::store::{self as batches, Batch},
+    imports::batches::{self, Batch},
     purges,
-    store::{self, NewEntry, Source, StoredEntry},
+    store::{self, NewEntry, StoredEntry},
 };
 use crate::{
-    exclusions::{Entry, Head, Tally},
+    exclusions::{Entry, Head, Source, Tally},
     names::Host,
     portal::platform::{
         Portal, Result,
@@ -17,10 +17,11 @@ use crate::{
         db::Tx,
         random_number,
     },
+    profile::Profile,
 };
 
 /// A purge cannot be undone, so staff get this long to notice a mistake.
-const STAFF_PURGE_DELAY: Duration = Duration::from_secs(3600);
+pub(super) const STAFF_PURGE_DELAY: Duration = Duration::from_secs(3600);
 
 #[derive(Debug, Clone, Copy)]
 pub enum Origin {
@@ -63,8 +64,12 @@ impl<'a> Writer<'a> {
         store::around(&mut *self.tx, host, "lifted_at IS NULL", i64::MAX).await
     }
 
-    pub async fn add(&mut self, entry: &Entry, origin: Origin, reason: &str) -> Result<i64> {
-        let now = self.portal.clock.now();
+    pub fn profile(&self) -> &'a Profile {
+        self.portal.profile()
+    }
+
+    pub async fn add(&mut self, asked: &Entry, origin: Origin, reason: &str) -> Result<i64> {
+        let (now, entry) = (self.portal.clock.now(), &*asked.bound(self.profile()));
         let (source, request, conversation, purge_after) = match origin {
             Origin::Staff {
                 purges_now,
@@ -91,12 +96,13 @@ impl<'a> Writer<'a> {
             ),
         };
         let new = NewEntry {
-            entry,
+            asked,
+            bound: entry,
             source,
             request,
             conversation,
             reason,
-            purge_after: purges::is_needed(self.portal.profile(), entry).then_some(purge_after),
+            purge_after: purges::is_needed(self.profile(), asked).then_some(purge_after),
             at: now,
             sequence: self.next_sequence(),
         };
@@ -125,8 +131,7 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         if let Some(batch) = stored.batch_id {
-            batches::subtract(self.tx, batch, share).await?;
-            batches::delete_copies(self.tx, &stored.entry).await?;
+            batches::adjust(self.tx, batch, -share).await?;
         }
         self.head.tally.subtract(share);
         self.advance(Subject::Entry(stored.id)).await?;
@@ -153,6 +158,12 @@ impl<'a> Writer<'a> {
         batches::mark_lifted(self.tx, batch.id, now, sequence).await?;
         self.head.tally.subtract(batch.tally());
         self.advance(Subject::Batch(batch.id)).await
+    }
+
+    /// For entries that were changed in place, which made this difference to the tally.
+    pub(super) async fn announce_rewrite(&mut self, difference: Tally) -> Result<()> {
+        self.head.tally.add(difference);
+        self.advance(Subject::Rewrite).await
     }
 
     pub(super) fn size(&self) -> i64 {

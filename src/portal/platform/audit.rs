@@ -16,6 +16,9 @@ pub enum Actor {
     Token(i64),
     #[strum(to_string = "command")]
     Command,
+    /// The portal by itself.
+    #[strum(to_string = "portal")]
+    Portal,
 }
 
 #[derive(
@@ -33,6 +36,7 @@ pub enum Actor {
 pub enum Action {
     EntryAdded,
     EntryLifted,
+    EntriesRebound,
     ImportApplied,
     ImportUndone,
     PurgeConfirmedByHand,

@@ -141,8 +141,9 @@ impl App {
                 copy
             }
             Database::Sqlite(_) => {
-                self.change(&["backup", "backup.db"]).await;
-                "sqlite://backup.db".into()
+                let file = format!("backup-{}.db", random_code::<5>());
+                self.change(&["backup", &file]).await;
+                format!("sqlite://{file}")
             }
         };
         format!("database.url = '{copy}'")
@@ -336,22 +337,4 @@ impl App {
         eventually(subject, async || find().is_some()).await;
         find().unwrap()
     }
-}
-
-/// A profile of one bot that does not pause, with more of its keys.
-pub fn quick_profile(keys: &str) -> String {
-    let pause = if keys.contains("pause") {
-        ""
-    } else {
-        "pause = '0s'"
-    };
-    format!(
-        "[operator]\nname = 'Test'\ncontact = 'bot@example.net'\nabout = {{ en = 'e', de = 'd' }}\n\
-         [[bots]]\nname = 'ExampleBot'\npurpose = {{ en = 'e', de = 'd' }}\nkeeps_index = true\n{pause}\n{keys}"
-    )
-}
-
-/// The same with more keys for the operator.
-pub fn operator_profile(keys: &str) -> String {
-    quick_profile("").replace("[[bots]]", &format!("{keys}\n[[bots]]"))
 }

@@ -11,6 +11,7 @@ mod dovecot;
 mod imap;
 mod owner;
 mod processes;
+mod profiles;
 mod proxy;
 #[path = "../../support/site.rs"]
 mod site;
@@ -18,7 +19,7 @@ mod site;
 mod smtp;
 mod tls;
 
-pub use app::{App, Claim, STAFF_EMAIL, STAFF_PASSWORD, operator_profile, quick_profile};
+pub use app::{App, Claim, STAFF_EMAIL, STAFF_PASSWORD};
 pub use chromium::Chromium;
 pub use client::{Page, Visitor};
 pub use dns::DnsServer;
@@ -28,6 +29,7 @@ pub use owner::Typed;
 pub use processes::{
     Ran, Running, binary, eventually, finish, free_port, open_folder, until_listening,
 };
+pub use profiles::{operator_profile, quick_profile, two_bots};
 pub use proxy::Proxy;
 pub use site::{Answer, Site};
 pub use smtp::{Mail, SmtpServer};

@@ -1,6 +1,8 @@
 //! What should hold, in the plainest terms. It shares no code with the portal.
 
-pub const BOTS: [&str; 2] = ["ExampleBot", "Example-AI"];
+/// The search bot's names, in the order in which it gets them.
+pub const SEARCH_NAMES: [&str; 3] = ["FirstBot", "SecondBot", "ThirdBot"];
+pub const OTHER_BOT: &str = "Example-AI";
 pub const HOUR: i64 = 3600;
 pub const DAY: i64 = 24 * HOUR;
 
@@ -35,7 +37,15 @@ pub enum Effect {
 pub enum Author {
     Owner(usize),
     Staff,
-    Import(i64),
+    /// An owner's entry that came back after a restore, without its request.
+    SomeOwner,
+    Import,
+}
+
+impl Author {
+    pub fn is_owner(self) -> bool {
+        matches!(self, Self::Owner(_) | Self::SomeOwner)
+    }
 }
 
 /// A target and the bots, of which `None` means all.
@@ -57,13 +67,15 @@ impl Place {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Entry {
     pub place: Place,
     pub effect: Effect,
     pub author: Author,
     /// When its purge is due, until that is confirmed.
     pub purge_at: Option<i64>,
+    /// The standing imports that list it.
+    pub imports: Vec<i64>,
 }
 
 /// A request. Without an effect, it is a lift.
@@ -74,7 +86,7 @@ pub struct Wish {
     pub replace: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Owner {
     pub code_issued_at: i64,
     /// Whether the record in DNS has the claim's current code.
@@ -85,19 +97,52 @@ pub struct Owner {
     pub waiting_since: Option<i64>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Model {
     pub now: i64,
     pub entries: Vec<Entry>,
     pub owners: [Owner; 2],
+    pub imports: Vec<i64>,
+    /// How often the search bot was renamed.
+    pub renamings: usize,
 }
 
 impl Model {
+    pub fn bot(&self, index: usize) -> &'static str {
+        [SEARCH_NAMES[self.renamings], OTHER_BOT][index]
+    }
+
+    pub fn import(&mut self, id: i64, places: &[Place]) {
+        if !self.imports.contains(&id) {
+            self.imports.push(id);
+        }
+        for place in places {
+            let is_it = |entry: &Entry| (entry.place, entry.author) == (*place, Author::Import);
+            if !self.entries.iter().any(is_it) {
+                self.add(*place, Effect::Removed, Author::Import);
+            }
+            self.entries
+                .iter_mut()
+                .find(|entry| is_it(entry))
+                .unwrap()
+                .imports
+                .push(id);
+        }
+    }
+
+    pub fn undo(&mut self, id: i64) {
+        self.imports.retain(|other| *other != id);
+        self.entries.retain_mut(|entry| {
+            entry.imports.retain(|other| *other != id);
+            entry.author != Author::Import || !entry.imports.is_empty()
+        });
+    }
+
     pub fn add(&mut self, place: Place, effect: Effect, author: Author) {
         let delay = match author {
-            Author::Owner(_) => Some(0),
+            Author::Owner(_) | Author::SomeOwner => Some(0),
             Author::Staff => Some(HOUR),
-            Author::Import(_) => None,
+            Author::Import => None,
         };
         // Only the first bot keeps an index.
         let is_indexed = effect == Effect::Removed && place.bot != Some(1);
@@ -107,6 +152,7 @@ impl Model {
             effect,
             author,
             purge_at,
+            imports: Vec::new(),
         });
     }
 
@@ -166,7 +212,7 @@ impl Model {
     fn lift(&mut self, who: usize, place: Place) {
         let (now, other) = (self.now, 1 - who);
         let is_lifted = |entry: &mut Entry| {
-            matches!(entry.author, Author::Owner(_))
+            entry.author.is_owner()
                 && applies(entry, now)
                 && entry.place.pairs().all(|(url, bot)| place.covers(url, bot))
         };

@@ -3,25 +3,25 @@
 
 mod expected;
 mod observed;
+mod upkeep;
 
-use botportal::{
-    exclusions::import::Options,
-    portal::{
-        entries::{self, Addition, imports},
-        platform::audit::Actor,
-    },
+use botportal::portal::{
+    entries::{self, Addition},
+    platform::audit::Actor,
 };
 use fastrand::Rng;
 use jiff::Timestamp;
 use serde_json::json;
 
-use self::expected::{Author, BOTS, DAY, Effect, HOUR, Model, Place, TARGETS, Wish};
+use self::expected::{Author, DAY, Effect, HOUR, Model, Place, TARGETS, Wish};
 use crate::harness::{App, Claim, Visitor, eventually};
 
-const STEPS: usize = 60;
+const STEPS: usize = 80;
 
 struct Run {
     app: App,
+    /// The setting that names the database, once a restore has replaced it.
+    database: String,
     owner: Visitor,
     claims: [Claim; 2],
     worker: String,
@@ -45,14 +45,14 @@ fn terms(place: Place, effect: Option<Effect>) -> serde_json::Value {
     terms
 }
 
-fn list_entry(place: Place, effect: Effect) -> botportal::exclusions::Entry {
+fn list_entry(model: &Model, place: Place, effect: Effect) -> botportal::exclusions::Entry {
     let (mut entry, address) = (terms(place, Some(effect)), TARGETS[place.target].1);
     let (host, path) = address.split_at(address.find('/').unwrap_or(address.len()));
     (entry["host"], entry["path"]) = (
         json!(host),
         json!(Some(path).filter(|path| !path.is_empty())),
     );
-    entry["bots"] = json!(Vec::from_iter(place.bot.map(|bot| BOTS[bot])));
+    entry["bots"] = json!(Vec::from_iter(place.bot.map(|bot| model.bot(bot))));
     entry["effect"] = json!(match effect {
         Effect::Removed => "removed",
         Effect::Paused(_) => "paused",
@@ -63,7 +63,7 @@ fn list_entry(place: Place, effect: Effect) -> botportal::exclusions::Entry {
 
 impl Run {
     async fn start(seed: u64) -> Self {
-        let app = App::start_with("feed.purge_grace = '0s'").await;
+        let app = App::start_with(&upkeep::profile(0)).await;
         let claims = [
             app.proved("example.org").await,
             app.proved("example.org").await,
@@ -78,8 +78,9 @@ impl Run {
         }
         Self {
             owner: app.visitor(),
-            worker: app.token("worker").await,
-            indexer: app.token("indexer").await,
+            database: String::new(),
+            worker: upkeep::create_token(&app, "worker").await,
+            indexer: upkeep::create_token(&app, "indexer").await,
             random: Rng::with_seed(seed),
             story: vec![format!("seed {seed}")],
             app,
@@ -107,13 +108,17 @@ impl Run {
 
     async fn step(&mut self) {
         let who = self.random.usize(..2);
-        match self.random.u8(..20) {
+        match self.random.u8(..28) {
             0..9 => self.request(who).await,
             9..12 => self.publish(who).await,
             12..14 => self.staff_add().await,
             14 => self.staff_lift().await,
-            15 => self.import_or_undo().await,
-            16 => self.purge().await,
+            15..18 => self.import().await,
+            18..20 => self.undo().await,
+            20 => self.purge().await,
+            21 => self.replace_token().await,
+            22 => self.rename_or_restart().await,
+            23 => self.restore(who).await,
             _ => self.pass_time().await,
         }
     }
@@ -135,7 +140,7 @@ impl Run {
         });
         body["targets"] = json!([TARGETS[wish.place.target].1]);
         (body["bots"], body["replace"]) = (
-            json!(wish.place.bot.map(|bot| [BOTS[bot]])),
+            json!(wish.place.bot.map(|bot| [self.model.bot(bot)])),
             json!(wish.replace),
         );
         let (status, answer) = self.app.ask(&self.claims[who], body).await;
@@ -159,7 +164,7 @@ impl Run {
     async fn staff_add(&mut self) {
         let (place, effect) = (self.place(), self.effect());
         self.story.push(format!("staff add {place:?} {effect:?}"));
-        let addition = Addition::of(list_entry(place, effect));
+        let addition = Addition::of(list_entry(&self.model, place, effect));
         entries::add(self.app.portal(), &Actor::Command, addition)
             .await
             .unwrap();
@@ -175,48 +180,12 @@ impl Run {
         let place = self.place();
         self.story
             .push(format!("staff lift target {}", place.target));
-        let target = list_entry(place, Effect::Removed).target;
+        let target = list_entry(&self.model, place, Effect::Removed).target;
         entries::lift(self.app.portal(), &Actor::Command, &target, "")
             .await
             .unwrap();
-        (self.model.entries).retain(|entry| {
-            matches!(entry.author, Author::Owner(_)) || entry.place.target != place.target
-        });
-    }
-
-    /// Undoes the import that lists a target, or else imports it.
-    async fn import_or_undo(&mut self) {
-        let (place, actor) = (
-            Place {
-                bot: None,
-                ..self.place()
-            },
-            &Actor::Command,
-        );
-        self.story.push(format!(
-            "staff import target {}, or undo that",
-            place.target
-        ));
-        let portal = self.app.portal();
-        let is_import = |entry: &expected::Entry| {
-            entry.place == place && matches!(entry.author, Author::Import(_))
-        };
-        if let Some(at) = self.model.entries.iter().position(is_import)
-            && let Author::Import(id) = self.model.entries.remove(at).author
-        {
-            return imports::undo(portal, actor, id).await.unwrap();
-        }
-        let (scope, address, _) = TARGETS[place.target];
-        let options = Options {
-            scope: scope.parse().ok(),
-            ..Options::default()
-        };
-        let list = imports::read(portal, address.as_bytes(), options).unwrap();
-        let plan = imports::plan(portal, list.entries, false).await.unwrap();
-        let id = imports::apply(portal, actor, "list", &plan, false, |_| ())
-            .await
-            .unwrap();
-        self.model.add(place, Effect::Removed, Author::Import(id));
+        (self.model.entries)
+            .retain(|entry| entry.author.is_owner() || entry.place.target != place.target);
     }
 
     async fn purge(&mut self) {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     Run,
-    expected::{Author, BOTS, Effect, URLS},
+    expected::{Author, Effect, URLS},
     list_entry,
 };
 
@@ -46,10 +46,20 @@ impl Run {
     async fn compare_api(&self, who: usize) {
         let answer = self.app.show(&self.claims[who]).await;
         let in_force: Vec<Entry> = serde_json::from_value(answer["in_force"].clone()).unwrap();
+        // The feed's form has a bot's former names too.
+        let is_current = |name: &String| {
+            [0, 1]
+                .map(|bot| self.model.bot(bot))
+                .contains(&name.as_str())
+        };
+        let in_force = in_force.into_iter().map(|mut entry| {
+            entry.bots.retain(is_current);
+            entry
+        });
         let expected = self
             .model
             .shown_to(who)
-            .map(|entry| list_entry(entry.place, entry.effect));
+            .map(|entry| list_entry(&self.model, entry.place, entry.effect));
         self.same("in_force", sorted(in_force), sorted(expected));
 
         let requests = answer["requests"].as_array().unwrap();
@@ -72,7 +82,10 @@ impl Run {
     }
 
     async fn compare_page(&self, who: usize) {
-        let page = self.owner.get(&self.claims[who].url).await;
+        let page = self
+            .owner
+            .get(url::Url::parse(&self.claims[who].url).unwrap().path())
+            .await;
         // Only an entry for the whole domain covers the first URL.
         let whole_site = [0, 1].map(|bot| self.model.effects(0, bot).max());
         let conduct = page.texts("#now dd");
@@ -86,7 +99,10 @@ impl Run {
         );
 
         let expected = self.model.shown_to(who).map(|entry| {
-            let bots = entry.place.bot.map_or("all bots", |bot| BOTS[bot]);
+            let bots = entry
+                .place
+                .bot
+                .map_or("all bots", |bot| self.model.bot(bot));
             format!("{}, for {bots}", in_words(Some(entry.effect)))
         });
         self.same(
@@ -121,7 +137,7 @@ impl Run {
 
     async fn compare_gate(&self) {
         for (url, bot) in (0..URLS.len()).flat_map(|url| [(url, 0), (url, 1)]) {
-            let route = format!("GET gate?url={}&bot={}", URLS[url], BOTS[bot]);
+            let route = format!("GET gate?url={}&bot={}", URLS[url], self.model.bot(bot));
             let (_, answer) = self.owner.api(&route, Some(&self.worker), None).await;
             let reason = match self.model.effects(url, bot).max() {
                 Some(Effect::Removed) => "excluded",
@@ -162,7 +178,7 @@ impl Run {
             .model
             .standing()
             .filter(|entry| entry.purge_at.is_some_and(|at| at <= self.model.now));
-        let expected = due.map(|entry| list_entry(entry.place, entry.effect).target);
+        let expected = due.map(|entry| list_entry(&self.model, entry.place, entry.effect).target);
         self.same("the due purges", sorted(observed), sorted(expected));
     }
 }

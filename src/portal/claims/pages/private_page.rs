@@ -117,7 +117,7 @@ impl<'a> PrivatePage<'a> {
         let done = self
             .latest()
             .filter(|latest| latest.state == RequestState::Done);
-        done.map(|done| self.now.obstacles(done))
+        done.map(|done| self.now.obstacles(self.page.web.profile(), done))
             .unwrap_or_default()
     }
 

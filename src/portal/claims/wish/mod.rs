@@ -11,6 +11,7 @@ pub use self::{examples::Examples, input::WishInput};
 use crate::{
     exclusions::{Effect, Entry, Scope, Target},
     names::Host,
+    profile::Profile,
 };
 
 #[derive(
@@ -101,8 +102,12 @@ impl Wish {
     }
 
     /// Whether it takes the place of all that the earlier wish would list.
-    pub fn supersedes(&self, earlier: &Self) -> bool {
-        earlier.kind != Kind::Lift && earlier.entries().iter().all(|entry| self.matches(entry))
+    pub fn supersedes(&self, profile: &Profile, earlier: &Self) -> bool {
+        earlier.kind != Kind::Lift
+            && earlier
+                .entries()
+                .iter()
+                .all(|entry| self.matches(profile, entry))
     }
 
     /// What a proof with this reach carries out of it, if anything.

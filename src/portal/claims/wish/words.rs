@@ -21,20 +21,18 @@ pub struct Description {
 }
 
 impl Wish {
-    fn concerns(&self, bot: &Bot) -> bool {
-        self.bots.is_empty() || self.bots.contains(&bot.name)
-    }
-
     /// Whether pages are deleted from an index.
     pub fn deletes(&self, profile: &Profile) -> bool {
-        let is_indexed = |bot: &Bot| bot.keeps_index && self.concerns(bot);
+        let is_indexed = |bot: &Bot| bot.keeps_index && bot.is_named_in(&self.bots);
         self.kind == Kind::Remove && profile.bots.iter().any(is_indexed)
     }
 
     pub fn describe(&self, portal: &Portal, language: Language) -> Description {
         let profile = portal.profile();
-        let asked = profile.bots.iter().filter(|bot| self.concerns(bot));
-        let names: Vec<_> = asked.map(|bot| &bot.name).collect();
+        let names = match self.bots.is_empty() {
+            true => profile.bots.iter().map(|bot| bot.name.clone()).collect(),
+            false => profile.current_names(&self.bots),
+        };
         let delay = std::time::Duration::from_secs(self.delay.unwrap_or_default().into());
         let until = self.until.map(|until| language.deadline(until));
         let effect = Message::variant("wish", self.kind)
@@ -54,8 +52,10 @@ impl Wish {
 
     fn shared_name(&self, profile: &Profile, language: Language) -> Option<String> {
         let agent = |bot: &Bot| profile.conduct(bot).user_agent;
-        let (asked, others): (Vec<_>, Vec<_>) =
-            profile.bots.iter().partition(|bot| self.concerns(bot));
+        let (asked, others): (Vec<_>, Vec<_>) = profile
+            .bots
+            .iter()
+            .partition(|bot| bot.is_named_in(&self.bots));
         let looks_like_an_asked_one = |other: &&Bot| {
             let sent = agent(other).to_ascii_lowercase();
             asked.iter().any(|bot| {

@@ -16,18 +16,19 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     crawler::{Feed, ListCopy},
-    exclusions::{Changes, Cursor, Entry, Snapshot, export::Format},
+    exclusions::{Changes, Cursor, Entry, HandBack, Snapshot, export::Format},
     portal::{
         auth::tokens::TokenRole,
         entries::{
             self,
             feed::{DatabaseFeed, sync},
+            vanished,
             workers::{self, Leases},
         },
         platform::{Error, Portal, Result, i18n::Message},
         web::{
             Web,
-            api::{ApiResult, ListReader, Path, Problem, Query, Worker},
+            api::{self, ApiResult, ListReader, Path, Problem, Query, Worker},
         },
     },
 };
@@ -37,8 +38,8 @@ const JSON: [(header::HeaderName, &str); 1] = [(header::CONTENT_TYPE, "applicati
 
 pub struct FeedServer {
     leases: Leases,
-    /// By the asker's cursor and ours. After a change, all mirrors ask the same, and one query answers.
-    answers: Cache<(Cursor, Cursor), Option<Bytes>>,
+    /// By the asker's cursor, ours, and the wish for provenance. After a change, all mirrors ask the same, and one query answers.
+    answers: Cache<(Cursor, Cursor, bool), Option<Bytes>>,
     stop: CancellationToken,
 }
 
@@ -56,7 +57,12 @@ impl FeedServer {
     }
 
     /// `None` if the list cannot be continued from `cursor`.
-    async fn answer(&self, portal: &Portal, cursor: Cursor) -> Result<Option<Bytes>> {
+    async fn answer(
+        &self,
+        portal: &Portal,
+        cursor: Cursor,
+        has_provenance: bool,
+    ) -> Result<Option<Bytes>> {
         let (head, lease) = (
             portal.mirror.head()?,
             portal.settings.feed.lease.as_secs() as u32,
@@ -71,11 +77,16 @@ impl FeedServer {
                 }),
                 false => DatabaseFeed(&portal.db).changes(cursor, false).await?,
             };
+            let changes = if has_provenance {
+                changes
+            } else {
+                changes.map(Changes::without_provenance)
+            };
             let json = changes.map(|changes| serde_json::to_vec(&Changes { lease, ..changes }));
             Ok::<_, Error>(json.transpose()?.map(Bytes::from))
         };
         self.answers
-            .try_get_with((cursor, head.cursor), read)
+            .try_get_with((cursor, head.cursor, has_provenance), read)
             .await
             .map_err(|_| Error::Stale)
     }
@@ -88,6 +99,9 @@ pub struct ChangesQuery {
     worker: Option<String>,
     #[serde(default)]
     wait: f64,
+    /// Adds `source` and `purge` to the entries, for handing them back after a restore.
+    #[serde(default)]
+    provenance: bool,
 }
 
 /// Changes after a cursor, or 410 if it cannot be continued. Indexers may ask too.
@@ -111,7 +125,10 @@ pub async fn changes(
         )
     };
     let cursor: Cursor = query.cursor.parse().map_err(|_| gone())?;
-    server.answer(&web, cursor).await?.ok_or_else(gone)?;
+    server
+        .answer(&web, cursor, query.provenance)
+        .await?
+        .ok_or_else(gone)?;
     if let Some(name) = query.worker.filter(|_| caller.role == TokenRole::Worker) {
         if !(1..=100).contains(&name.len()) || name.contains(char::is_control) {
             return Err(Error::invalid("worker", Message::new("worker-name")).into());
@@ -131,7 +148,14 @@ pub async fn changes(
             .run_until_cancelled(web.mirror.moved_from(cursor)),
     )
     .await;
-    Ok((JSON, server.answer(&web, cursor).await?.ok_or_else(gone)?).into_response())
+    Ok((
+        JSON,
+        server
+            .answer(&web, cursor, query.provenance)
+            .await?
+            .ok_or_else(gone)?,
+    )
+        .into_response())
 }
 
 /// Gives up the lease of a worker that has stopped.
@@ -151,6 +175,23 @@ pub async fn release(
     Ok(Json(serde_json::json!({"released": true})))
 }
 
+/// Hands back entries that a restore from backup took off the list. The desk then offers to put them back.
+#[utoipa::path(
+    post, path = "/exclusions/vanished",
+    operation_id = "entries_hand_back", tag = "worker",
+    request_body = HandBack,
+    responses((status = 200, body = Object)),
+    security(("bearer" = []))
+)]
+pub async fn hand_back(
+    _: Worker,
+    State(web): State<Web>,
+    api::Body(entries): api::Body<HandBack, 32>,
+) -> ApiResult<Json<serde_json::Value>> {
+    vanished::note(&web, entries).await?;
+    Ok(Json(serde_json::json!({"noted": true})))
+}
+
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct ListQuery {
@@ -161,6 +202,9 @@ pub struct ListQuery {
     bot: Option<String>,
     #[serde(default)]
     partial: bool,
+    /// Adds `source` and `purge` to the entries, for handing them back after a restore.
+    #[serde(default)]
+    provenance: bool,
 }
 
 /// The list, or the one export that is JSON too.
@@ -210,6 +254,7 @@ pub async fn whole(
                 head,
                 history_changed,
             },
+            query.provenance,
             &sender,
         )
     });
@@ -221,15 +266,21 @@ pub async fn whole(
 fn write_json(
     copy: &ListCopy,
     snapshot: Snapshot,
+    has_provenance: bool,
     sender: &mpsc::Sender<std::io::Result<Vec<u8>>>,
 ) -> anyhow::Result<()> {
     const CHUNK_BYTES: usize = 128 << 10;
     let mut chunk = serde_json::to_vec(&snapshot)?;
     chunk.pop();
     chunk.extend(b",\"entries\":[");
-    for (index, entry) in copy.entries().iter().enumerate() {
+    for (index, listed) in copy.entries().listed().enumerate() {
         chunk.extend(if index == 0 { &b"\n"[..] } else { b",\n" });
-        serde_json::to_writer(&mut chunk, &entry)?;
+        let shown = if has_provenance {
+            listed
+        } else {
+            listed.entry.into()
+        };
+        serde_json::to_writer(&mut chunk, &shown)?;
         if chunk.len() > CHUNK_BYTES {
             sender.blocking_send(Ok(std::mem::replace(
                 &mut chunk,

@@ -1,19 +1,31 @@
-use std::collections::HashSet;
+//! Imports as stored, and the files that wait for one.
 
 use jiff::Timestamp;
+use rangemap::RangeInclusiveSet;
 use serde::Serialize;
 
+use super::batches::ROWS_AT_ONCE;
 use crate::{
-    exclusions::{Entry, Tally},
+    exclusions::{Listed, MalformedEntry, Tally},
     names::Host,
     portal::{
-        entries::{Source, history::MAX_CHANGES, store::entries_in},
+        entries::store::{LISTED_LINE, names_in},
         platform::{
             Result,
-            db::{Db, Time, Tx, sql},
+            db::{Db, On, Query, Time, Tx, sql},
         },
     },
 };
+
+/// Ids of entries. An import's are nearly all in a row, so few ranges hold them.
+pub type Ids = RangeInclusiveSet<i64>;
+
+/// How many imports were applied and undone so far.
+#[derive(Clone, Copy, Default, PartialEq, Eq, sqlx::FromRow)]
+pub struct Era {
+    pub applied: i64,
+    pub undone: i64,
+}
 
 #[derive(Debug, Serialize, sqlx::FromRow)]
 pub struct Import {
@@ -24,20 +36,10 @@ pub struct Import {
     pub undone_at: Option<Time>,
 }
 
-#[derive(sqlx::FromRow)]
-pub struct Batch {
-    pub id: i64,
-    size: i64,
-    checksum: i64,
-}
-
-impl Batch {
-    pub fn tally(&self) -> Tally {
-        Tally {
-            size: self.size,
-            checksum: self.checksum,
-        }
-    }
+pub async fn era(on: impl Into<On<'_>>) -> Result<Era> {
+    let counts =
+        sql("SELECT count(applied_at) AS applied, count(undone_at) AS undone FROM imports");
+    Ok(counts.one(on).await?)
 }
 
 pub async fn applied(db: &Db) -> Result<Vec<Import>> {
@@ -48,48 +50,103 @@ pub async fn applied(db: &Db) -> Result<Vec<Import>> {
     )
 }
 
-pub async fn standing_twin(db: &Db, tally: Tally, is_purged: bool) -> Result<Option<i64>> {
-    let twin = sql(
-        "SELECT id FROM imports WHERE size = $1 AND checksum = $2 AND is_purged >= $3
-                      AND applied_at IS NOT NULL AND undone_at IS NULL",
+pub async fn is_standing(db: &Db, id: i64) -> Result<bool> {
+    let count = sql(
+        "SELECT count(*) FROM imports WHERE id = $1 AND applied_at IS NOT NULL AND undone_at IS NULL",
     );
-    let twin = twin
+    Ok(count.bind(id).number(db).await? == 1)
+}
+
+/// The standing imports of a file with these entries.
+pub async fn standing_twins(db: &Db, tally: Tally, is_purged: bool) -> Result<Vec<(i64,)>> {
+    let twins = sql(
+        "SELECT id FROM imports WHERE size = $1 AND checksum = $2 AND is_purged >= $3
+                       AND applied_at IS NOT NULL AND undone_at IS NULL",
+    );
+    let twins = twins
         .bind(tally.size)
         .bind(tally.checksum)
         .bind(i64::from(is_purged));
-    Ok(twin.optional::<(i64,)>(db).await?.map(|(id,)| id))
+    Ok(twins.all(db).await?)
 }
 
-pub async fn covering_batches(db: &Db, is_purged: bool) -> Result<HashSet<i64>> {
-    let batches = sql(
-        "SELECT batches.id FROM batches JOIN imports ON imports.id = import_id
-                       WHERE is_purged >= $1 AND added_sequence IS NOT NULL AND lifted_at IS NULL",
-    );
-    Ok(batches
-        .bind(i64::from(is_purged))
-        .all::<(i64,)>(db)
-        .await?
-        .into_iter()
-        .map(|(id,)| id)
-        .collect())
+/// A standing entry that an import brought.
+pub struct Imported {
+    pub id: i64,
+    pub import: i64,
+    /// With the bots that it was made for.
+    pub listed: Listed,
 }
 
-/// The imported entries that were not lifted singly, each with its batch.
-pub async fn standing_on(db: &Db, hosts: &[&Host]) -> Result<Vec<(Entry, i64)>> {
+pub async fn standing_on(db: &Db, hosts: &[&Host]) -> Result<Vec<Imported>> {
     let hosts: Vec<_> = hosts.iter().map(|host| [host.reversed()]).collect();
-    let lines = sql(format!("SELECT batch_id, string_agg(line, '|') FROM entries
-        WHERE reversed_host IN (SELECT value ->> 0 FROM {}) AND lifted_at IS NULL GROUP BY batch_id", db.json_items()));
+    let rows = sql(format!(
+        "SELECT import_id, rows_as_text FROM batches JOIN (
+           SELECT batch_id, string_agg(id || ' ' || coalesce(named_bots, '') || ' ' || {LISTED_LINE}, '|') AS rows_as_text
+           FROM entries WHERE reversed_host IN (SELECT value ->> 0 FROM {}) AND lifted_at IS NULL GROUP BY batch_id
+         ) AS found ON batch_id = batches.id WHERE added_sequence IS NOT NULL AND lifted_at IS NULL",
+        db.json_items()
+    ));
     let mut found = Vec::new();
-    for (batch, lines) in lines
+    for (import, rows) in rows
         .bind(serde_json::to_string(&hosts)?)
-        .all::<(Option<i64>, String)>(db)
+        .all::<(i64, String)>(db)
         .await?
     {
-        for entry in entries_in(&lines) {
-            found.extend(Some(entry?).zip(batch));
+        let read = |row: &str| {
+            let (id, rest) = row.split_once(' ')?;
+            let (named_bots, line) = rest.split_once(' ')?;
+            let mut listed: Listed = line.parse().ok()?;
+            listed.entry.bots = names_in(named_bots);
+            Some(Imported {
+                id: id.parse().ok()?,
+                import,
+                listed,
+            })
+        };
+        for row in rows.split('|') {
+            found.push(read(row).ok_or_else(|| anyhow::Error::from(MalformedEntry))?);
         }
     }
     Ok(found)
+}
+
+pub async fn add_shares(db: &Db, import: i64, ids: &Ids) -> Result<()> {
+    let ranges: Vec<_> = ids
+        .iter()
+        .map(|range| (range.start(), range.end()))
+        .collect();
+    for ranges in ranges.chunks(ROWS_AT_ONCE) {
+        let insert = sql(format!(
+            "INSERT INTO import_shares (import_id, first_id, last_id)
+             SELECT $2, CAST(value ->> 0 AS BIGINT), CAST(value ->> 1 AS BIGINT) FROM {}",
+            db.json_items()
+        ));
+        db.write(insert.bind(serde_json::to_string(ranges)?).bind(import))
+            .await?;
+        db.make_way().await;
+    }
+    Ok(())
+}
+
+async fn ids(db: &Db, ranges: Query) -> Result<Ids> {
+    let ranges = ranges.all::<(i64, i64)>(db).await?;
+    Ok(ranges
+        .into_iter()
+        .map(|(first, last)| first..=last)
+        .collect())
+}
+
+pub async fn shares_of(db: &Db, import: i64) -> Result<Ids> {
+    let ranges = sql("SELECT first_id, last_id FROM import_shares WHERE import_id = $1");
+    ids(db, ranges.bind(import)).await
+}
+
+/// The shares of the other standing imports, or of those among them that purge.
+pub async fn shares_besides(db: &Db, import: i64, must_purge: bool) -> Result<Ids> {
+    let ranges = sql("SELECT first_id, last_id FROM import_shares JOIN imports ON id = import_id
+                      WHERE id <> $1 AND is_purged >= $2 AND applied_at IS NOT NULL AND undone_at IS NULL");
+    ids(db, ranges.bind(import).bind(i64::from(must_purge))).await
 }
 
 pub async fn start(
@@ -114,51 +171,6 @@ pub async fn start(
         .await?)
 }
 
-pub async fn start_batch(
-    db: &Db,
-    import: i64,
-    covered_by: Option<i64>,
-    tally: Tally,
-) -> Result<i64> {
-    let insert = sql(
-        "INSERT INTO batches (import_id, covered_by, staged, size, checksum) VALUES ($1, $2, $3, $3, $4) RETURNING id",
-    );
-    Ok(db
-        .insert(
-            insert
-                .bind(import)
-                .bind(covered_by)
-                .bind(tally.size)
-                .bind(tally.checksum),
-        )
-        .await?)
-}
-
-pub async fn stage(
-    db: &Db,
-    batch: i64,
-    entries: &[Entry],
-    purge_after: impl Fn(&Entry) -> Option<Timestamp>,
-    at: Timestamp,
-) -> Result<()> {
-    let row = |entry: &Entry| {
-        (
-            entry.target.host.reversed(),
-            entry.line(),
-            purge_after(entry).map(Timestamp::as_millisecond),
-        )
-    };
-    let rows = serde_json::to_string(&entries.iter().map(row).collect::<Vec<_>>())?;
-    let insert = sql(format!(
-        "INSERT INTO entries (reversed_host, line, purge_after, source, batch_id, added_at)
-         SELECT value ->> 0, value ->> 1, CAST(value ->> 2 AS BIGINT), $2, $3, $4 FROM {}",
-        db.json_items()
-    ));
-    db.write(insert.bind(rows).bind(Source::Import).bind(batch).bind(at))
-        .await?;
-    Ok(())
-}
-
 /// Fails for an import so old that its rows may have been deleted as leftovers.
 pub async fn mark_applied(tx: &mut Tx, id: i64, at: Timestamp) -> Result<()> {
     let update =
@@ -172,84 +184,17 @@ pub async fn mark_applied(tx: &mut Tx, id: i64, at: Timestamp) -> Result<()> {
     Ok(())
 }
 
-pub async fn mark_undone(tx: &mut Tx, id: i64, at: Timestamp) -> Result<bool> {
-    let update = sql(
-        "UPDATE imports SET undone_at = $2 WHERE id = $1 AND applied_at IS NOT NULL AND undone_at IS NULL",
-    );
-    Ok(update.bind(id).bind(at).run(tx).await? == 1)
-}
-
-/// The batches of standing imports that are not on the list, and that no standing import stands in for.
-pub async fn uncovered_batches(tx: &mut Tx) -> Result<Vec<Batch>> {
-    let batches = sql("SELECT batches.* FROM batches JOIN imports ON imports.id = import_id
-                       WHERE applied_at IS NOT NULL AND undone_at IS NULL AND added_sequence IS NULL
-                         AND NOT EXISTS (
-                           SELECT 1 FROM batches AS cover JOIN imports AS covering ON covering.id = cover.import_id
-                           WHERE cover.id = batches.covered_by AND covering.undone_at IS NULL)
-                       ORDER BY batches.id");
-    Ok(batches.all(tx).await?)
-}
-
-pub async fn standing_batches(tx: &mut Tx, import: i64) -> Result<Vec<Batch>> {
-    let batches = sql(
-        "SELECT * FROM batches WHERE import_id = $1 AND added_sequence IS NOT NULL ORDER BY id",
-    );
-    Ok(batches.bind(import).all(tx).await?)
-}
-
-pub async fn mark_added(tx: &mut Tx, id: i64, sequence: i64) -> Result<()> {
-    sql("UPDATE batches SET added_sequence = $2 WHERE id = $1")
+pub async fn mark_undone(tx: &mut Tx, id: i64, at: Timestamp) -> Result<()> {
+    sql("UPDATE imports SET undone_at = $2 WHERE id = $1")
         .bind(id)
-        .bind(sequence)
+        .bind(at)
+        .run(tx)
+        .await?;
+    sql("DELETE FROM import_shares WHERE import_id = $1")
+        .bind(id)
         .run(tx)
         .await?;
     Ok(())
-}
-
-pub async fn mark_lifted(tx: &mut Tx, id: i64, at: Timestamp, sequence: i64) -> Result<()> {
-    let update = sql("UPDATE batches SET lifted_at = $2, lifted_sequence = $3 WHERE id = $1");
-    update.bind(id).bind(at).bind(sequence).run(tx).await?;
-    Ok(())
-}
-
-/// The sum wraps, which neither database does. The list's lock keeps others off the row.
-pub async fn subtract(tx: &mut Tx, id: i64, share: Tally) -> Result<()> {
-    let mut tally = sql("SELECT * FROM batches WHERE id = $1")
-        .bind(id)
-        .one::<Batch>(&mut *tx)
-        .await?
-        .tally();
-    tally.subtract(share);
-    let update = sql("UPDATE batches SET size = $2, checksum = $3 WHERE id = $1");
-    update
-        .bind(id)
-        .bind(tally.size)
-        .bind(tally.checksum)
-        .run(tx)
-        .await?;
-    Ok(())
-}
-
-/// Deletes the entry from the imports that would list it once another import is undone.
-pub async fn delete_copies(tx: &mut Tx, entry: &Entry) -> Result<()> {
-    let delete = sql("DELETE FROM entries WHERE reversed_host = $1 AND line = $2
-                        AND batch_id IN (SELECT id FROM batches WHERE added_sequence IS NULL AND covered_by IS NOT NULL)
-                      RETURNING batch_id");
-    let delete = delete.bind(entry.target.host.reversed()).bind(entry.line());
-    for (batch,) in delete.all::<(i64,)>(&mut *tx).await? {
-        subtract(tx, batch, Tally::of(entry)).await?;
-    }
-    Ok(())
-}
-
-/// Keeps what the feed can still be asked for: small batches, and entries lifted one by one.
-pub async fn delete_some_leftovers(db: &Db, before: Timestamp) -> Result<bool> {
-    let delete = sql("DELETE FROM entries WHERE id IN (
-                        SELECT id FROM entries WHERE lifted_at IS NULL AND batch_id IN (
-                          SELECT batches.id FROM batches JOIN imports ON imports.id = import_id
-                          WHERE applied_at IS NULL AND started_at < $1 OR undone_at < $1 AND staged > $2)
-                        LIMIT 5000)");
-    Ok(db.write(delete.bind(before).bind(MAX_CHANGES)).await? > 0)
 }
 
 pub async fn keep_upload(db: &Db, name: &str, content: &[u8], at: Timestamp) -> Result<i64> {

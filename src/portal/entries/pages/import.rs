@@ -1,20 +1,22 @@
 //! Importing from the desk: upload, preview, confirm. The upload waits in the database, where every replica finds it.
 
-use std::collections::BTreeMap;
-
 use askama::Template;
-use axum::{extract::Path, response::Response};
+use axum::{
+    extract::Path,
+    response::{IntoResponse, Redirect, Response},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     exclusions::{
-        Scope,
+        Listed, Scope,
         import::{List, Options, Skipped},
     },
     portal::{
         entries::{
             self,
             imports::{self, Import, Plan, store},
+            vanished,
         },
         platform::{Error, Result, i18n::Message, input},
         web::{Admin, Form, FormState, Frame, Next, Web, forms::Upload},
@@ -23,6 +25,7 @@ use crate::{
 
 /// A file of 64 MiB, and the form around it.
 pub const MAX_FORM_BYTES: usize = (64 << 20) + 4096;
+const VANISHED_SHOWN: i64 = 200;
 const PATH: &str = "/bot/admin/imports";
 
 #[derive(Template)]
@@ -31,6 +34,8 @@ struct ImportsPage<'a> {
     page: &'a Frame,
     form: &'a FormState,
     imports: Vec<Import>,
+    vanished: Vec<Listed>,
+    vanished_count: i64,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -46,6 +51,9 @@ pub enum UploadAction {
     #[default]
     Upload,
     Undo(i64),
+    /// These two carry the number of vanished entries that the page showed.
+    PutBack(i64),
+    Discard(i64),
 }
 
 impl Form for UploadForm {
@@ -61,28 +69,29 @@ impl Form for UploadForm {
     async fn show(self, Admin(desk): Admin, form: FormState) -> Result<Response> {
         form.render(&ImportsPage {
             imports: imports::list(&desk.page.web).await?,
+            vanished_count: vanished::count(&desk.page.web).await?,
+            vanished: vanished::first(&desk.page.web, VANISHED_SHOWN).await?,
             page: &desk.page,
             form: &form,
         })
     }
 
     async fn act(&mut self, Admin(desk): &Admin, action: UploadAction) -> Result<Next> {
-        let portal = &desk.page.web;
-        match (action, &self.file) {
-            (UploadAction::Undo(id), _) => {
-                imports::undo(portal, &desk.staff.actor(), id).await?;
-                entries::feed::catch_up(portal).await;
-                Ok(Next::to(PATH))
-            }
-            (UploadAction::Upload, Some(Upload { name, content })) => {
+        let (portal, actor) = (&desk.page.web, &desk.staff.actor());
+        match action {
+            UploadAction::Upload => {
+                let no_file = || Error::invalid("file", Message::new("import-no-file"));
+                let Upload { name, content } = self.file.as_ref().ok_or_else(no_file)?;
                 let name = input::shortened(&input::one_line(name), 200);
                 let id = store::keep_upload(&portal.db, &name, content, portal.clock.now()).await?;
-                Ok(Next::to(format!("{PATH}/uploads/{id}")))
+                return Ok(Next::to(format!("{PATH}/uploads/{id}")));
             }
-            (UploadAction::Upload, None) => {
-                Err(Error::invalid("file", Message::new("import-no-file")))
-            }
+            UploadAction::Undo(id) => imports::undo(portal, actor, id).await?,
+            UploadAction::PutBack(seen) => vanished::put_back(portal, actor, seen).await?,
+            UploadAction::Discard(seen) => vanished::discard(portal, actor, seen).await?,
         }
+        entries::feed::catch_up(portal).await;
+        Ok(Next::to(PATH))
     }
 }
 
@@ -109,7 +118,7 @@ struct PreviewPage<'a> {
     form: &'a FormState,
     fields: &'a ImportForm,
     name: &'a str,
-    preview: Option<(Plan, BTreeMap<Scope, usize>, Vec<Skipped>)>,
+    preview: Option<(Plan, Vec<Skipped>)>,
 }
 
 impl ImportForm {
@@ -122,7 +131,7 @@ impl ImportForm {
         let reader = web.clone();
         let read = web.compute(move || imports::read(&reader, &content, options));
         let List { entries, skipped } = read.await??;
-        Ok((imports::plan(web, entries, self.purge).await?, skipped))
+        Ok((Plan::of(web, entries, self.purge).await?, skipped))
     }
 }
 
@@ -140,13 +149,13 @@ impl Form for ImportForm {
         mut form: FormState,
     ) -> Result<Response> {
         let web = &desk.page.web;
-        let (name, content) = store::upload(&web.db, id).await?.ok_or(Error::NotFound)?;
+        // The file is gone once it is imported, and the browser's Back leads here.
+        let Some((name, content)) = store::upload(&web.db, id).await? else {
+            return Ok(Redirect::to(PATH).into_response());
+        };
         let mut preview = None;
         match self.plan(web, content).await {
-            Ok((plan, skipped)) => {
-                let by_scope = imports::count_by_scope(plan.new_entries());
-                preview = Some((plan, by_scope, skipped));
-            }
+            Ok(planned) => preview = Some(planned),
             Err(error) => form = FormState::refused(error)?,
         }
         form.render(&PreviewPage {
@@ -169,7 +178,7 @@ impl Form for ImportForm {
         let web = &desk.page.web;
         let (name, content) = store::upload(&web.db, *id).await?.ok_or(Error::NotFound)?;
         let (plan, _) = self.plan(web, content).await?;
-        imports::apply(web, &desk.staff.actor(), &name, &plan, self.purge, |_| ()).await?;
+        imports::apply(web, &desk.staff.actor(), &name, &plan, |_| ()).await?;
         entries::feed::catch_up(web).await;
         store::delete_upload(&web.db, *id).await?;
         Ok(Next::to(PATH))

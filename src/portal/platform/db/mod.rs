@@ -174,6 +174,11 @@ impl Db {
         }
     }
 
+    /// A query for the numbers in the JSON array in `$1`.
+    pub fn json_numbers(&self) -> String {
+        format!("SELECT CAST(value AS BIGINT) FROM {}", self.json_items())
+    }
+
     /// Between the transactions of a long task. SQLite's lock has no queue across processes.
     pub async fn make_way(&self) {
         if let Self::Sqlite { .. } = self {

@@ -54,21 +54,23 @@ impl<'a> CheckPage<'a> {
         };
         let requests = store::requests(&page.web.db, claim.id).await?;
         let now = InForce::of(&page.web, claim, &requests).await?;
-        let confirmed = wish.confirmed();
-        for (applying, fate) in now.fates(&confirmed, claim.proof_for(wish)) {
+        let (confirmed, profile) = (wish.confirmed(), page.web.profile());
+        for (applying, fate) in now.fates(profile, &confirmed, claim.proof_for(wish)) {
             match fate {
                 Fate::Untouched => {}
                 Fate::Ends => check.ending.push(applying.text(page.language)),
                 Fate::Remains(_) => check.remaining.push(applying.text(page.language)),
             }
-            check.ends_removal |= fate == Fate::Ends && wish.would_end_removal(&applying.entry);
+            check.ends_removal |=
+                fate == Fate::Ends && wish.would_end_removal(profile, &applying.entry);
         }
         let stays_open = |state| match state {
             RequestState::Pending => fields.waiting != Some(Waiting::Replace),
             state => state == RequestState::Held,
         };
         let mut open = requests.iter().filter(|request| stays_open(request.state));
-        check.ends_removal |= open.any(|request| wish.would_end_removal_in(&request.wish.0));
+        check.ends_removal |=
+            open.any(|request| wish.would_end_removal_in(profile, &request.wish.0));
         Ok(check)
     }
 
@@ -78,7 +80,10 @@ impl<'a> CheckPage<'a> {
 
     fn cancels(&self, claim: &Claim, request: &Request) -> bool {
         self.fields.waiting == Some(Waiting::Replace)
-            || self.is_own(claim) && self.wish.supersedes(&request.wish.0)
+            || self.is_own(claim)
+                && self
+                    .wish
+                    .supersedes(self.page.web.profile(), &request.wish.0)
     }
 
     /// An empty field keeps the address that the claim has.

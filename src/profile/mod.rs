@@ -1,11 +1,16 @@
 //! The operator and its bots. The engine enforces these values and the bot page prints them.
 
+mod naming;
+
 use std::{collections::BTreeMap, path::PathBuf, time::Duration};
 
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+pub(crate) use self::naming::is_among;
+#[cfg(feature = "portal")]
+pub(crate) use self::naming::without_repeats;
 use crate::{names::Host, robots::is_product_token};
 
 /// RFC 9309 section 2.4.
@@ -54,6 +59,9 @@ pub struct Operator {
     #[serde(default)]
     #[cfg_attr(feature = "portal", schema(value_type = Vec<BTreeMap<String, String>>))]
     pub caveats: Vec<Localized>,
+    /// Bots that no longer run. Entries that name only these bind nobody.
+    #[serde(default)]
+    pub retired_bots: Vec<String>,
 }
 
 /// A legal notice: a link to it, or its text in Markdown.
@@ -80,6 +88,9 @@ pub struct Section {
 pub struct Bot {
     /// Its name in robots.txt.
     pub name: String,
+    /// Entries and robots.txt groups for these names still bind it.
+    #[serde(default)]
+    pub former_names: Vec<String>,
     #[cfg_attr(feature = "portal", schema(value_type = BTreeMap<String, String>))]
     pub purpose: Localized,
     pub keeps_index: bool,
@@ -116,8 +127,9 @@ pub struct Bot {
 /// What the engine enforces for one bot: the profile's values, or polite defaults.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Conduct {
-    /// The bot's name, then the names that it falls back on.
+    /// The bot's name, then its former ones, then the same for each bot that it falls back on.
     pub chain: Vec<String>,
+    pub former_names: Vec<String>,
     pub user_agent: String,
     pub pause: Duration,
     pub timeout: Duration,
@@ -129,6 +141,10 @@ impl Conduct {
     pub fn name(&self) -> &str {
         &self.chain[0]
     }
+
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.name().eq_ignore_ascii_case(name) || is_among(name, &self.former_names)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -139,12 +155,6 @@ pub struct ProfileError {
 }
 
 impl Profile {
-    /// Finds a bot by name in any letter case, as robots.txt does.
-    pub fn bot(&self, name: &str) -> Option<&Bot> {
-        let mut bots = self.bots.iter();
-        bots.find(|bot| bot.name.eq_ignore_ascii_case(name))
-    }
-
     pub fn keeps_index(&self) -> bool {
         self.bots.iter().any(|bot| bot.keeps_index)
     }
@@ -152,7 +162,8 @@ impl Profile {
     pub fn conduct(&self, bot: &Bot) -> Conduct {
         let user_agent = self.chain(bot).find_map(|bot| bot.user_agent.clone());
         Conduct {
-            chain: self.chain(bot).map(|bot| bot.name.clone()).collect(),
+            chain: self.chain(bot).flat_map(Bot::names).cloned().collect(),
+            former_names: bot.former_names.clone(),
             user_agent: user_agent.unwrap_or_else(|| bot.name.clone()),
             pause: bot.pause.unwrap_or(Duration::from_secs(1)),
             timeout: bot.timeout.unwrap_or(Duration::from_secs(15)),
@@ -179,8 +190,9 @@ impl Profile {
                 problem: "a profile needs at least one [[bots]] table".into(),
             });
         }
+        self.check_names()?;
         for (index, bot) in self.bots.iter().enumerate() {
-            if let Some((field, problem)) = self.fault_of(index, bot) {
+            if let Some((field, problem)) = self.fault_of(bot) {
                 let key = format!("bots[{index}].{field}");
                 return Err(ProfileError { key, problem });
             }
@@ -188,45 +200,64 @@ impl Profile {
         Ok(())
     }
 
-    fn fault_of(&self, index: usize, bot: &Bot) -> Option<(&'static str, String)> {
-        let (name, conduct) = (&bot.name, self.conduct(bot));
+    /// Each name must fit into robots.txt, and mean one thing.
+    fn check_names(&self) -> Result<(), ProfileError> {
+        let mut names = Vec::new();
+        for (index, bot) in self.bots.iter().enumerate() {
+            names.push((format!("bots[{index}].name"), &bot.name));
+            let former = bot.former_names.iter();
+            names.extend(former.map(|name| (format!("bots[{index}].former_names"), name)));
+        }
+        let retired = self.operator.retired_bots.iter();
+        names.extend(retired.map(|name| ("operator.retired_bots".into(), name)));
+        let mut earlier = Vec::new();
+        for (key, name) in names {
+            let problem = if !is_product_token(name) {
+                let allowed = "letters a to z, digits, `-` and `_`";
+                format!("robots.txt cannot carry `{name}`; use only {allowed}")
+            } else if is_among(name, &earlier) {
+                format!("two bots are called `{name}`")
+            } else {
+                earlier.push(name.clone());
+                continue;
+            };
+            return Err(ProfileError { key, problem });
+        }
+        Ok(())
+    }
+
+    fn fault_of(&self, bot: &Bot) -> Option<(&'static str, String)> {
+        let conduct = self.conduct(bot);
         let agent = conduct.user_agent.to_ascii_lowercase();
         let is_named_by_agent = |name: &String| agent.contains(&name.to_ascii_lowercase());
-        let is_namesake = |other: &Bot| other.name.eq_ignore_ascii_case(name);
         let fallback = bot.falls_back_on.as_ref();
-        Some(if !is_product_token(name) {
-            let allowed = "letters a to z, digits, `-` and `_`";
-            (
-                "name",
-                format!("robots.txt cannot carry `{name}`; use only {allowed}"),
-            )
-        } else if self.bots[..index].iter().any(is_namesake) {
-            ("name", format!("two bots are called `{name}`"))
-        } else if let Some(unknown) = fallback.filter(|other| self.bot(other).is_none()) {
-            ("falls_back_on", format!("no bot is called `{unknown}`"))
-        } else if conduct.chain.len() > self.bots.len() {
-            let circle = conduct.chain.join(" → ");
-            (
-                "falls_back_on",
-                format!("the fallbacks form a circle: {circle}"),
-            )
-        } else if !agent.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
-            ("user_agent", "only printable ASCII fits in a header".into())
-        } else if !conduct.chain.iter().any(is_named_by_agent) {
-            let names = conduct.chain.join(" or ");
-            (
-                "user_agent",
-                format!("it must name {names}, or owners cannot tell what to block"),
-            )
-        } else if conduct.robots_cache > LONGEST_ROBOTS_CACHE {
-            ("robots_cache", "RFC 9309 allows 24 hours at most".into())
-        } else if conduct.timeout.is_zero() {
-            ("timeout", "must be more than zero".into())
-        } else if conduct.requests_at_once == 0 {
-            ("requests_at_once", "must be at least 1".into())
-        } else {
-            return None;
-        })
+        Some(
+            if let Some(unknown) = fallback.filter(|other| self.bot(other).is_none()) {
+                ("falls_back_on", format!("no bot is called `{unknown}`"))
+            } else if self.chain(bot).count() > self.bots.len() {
+                let circle = conduct.chain.join(" → ");
+                (
+                    "falls_back_on",
+                    format!("the fallbacks form a circle: {circle}"),
+                )
+            } else if !agent.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+                ("user_agent", "only printable ASCII fits in a header".into())
+            } else if !conduct.chain.iter().any(is_named_by_agent) {
+                let names = conduct.chain.join(" or ");
+                (
+                    "user_agent",
+                    format!("it must name {names}, or owners cannot tell what to block"),
+                )
+            } else if conduct.robots_cache > LONGEST_ROBOTS_CACHE {
+                ("robots_cache", "RFC 9309 allows 24 hours at most".into())
+            } else if conduct.timeout.is_zero() {
+                ("timeout", "must be more than zero".into())
+            } else if conduct.requests_at_once == 0 {
+                ("requests_at_once", "must be at least 1".into())
+            } else {
+                return None;
+            },
+        )
     }
 
     /// Every translatable text with its key in the settings.

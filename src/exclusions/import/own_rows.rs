@@ -1,0 +1,54 @@
+//! A row of our own CSV export, which may have been through a spreadsheet.
+
+use super::{Options, SkipReason, line};
+use crate::exclusions::{Effect, EffectKind, Entry, Listed, Provenance, Target};
+
+pub fn read(
+    [target, scope, bots, effect, until, delay, source, purge]: [&str; 8],
+    options: &Options,
+) -> Result<Listed, SkipReason> {
+    fn optional<T: std::str::FromStr>(cell: &str) -> Result<Option<T>, SkipReason> {
+        let parsed = (!cell.is_empty()).then(|| cell.to_lowercase().parse());
+        parsed.transpose().map_err(|_| SkipReason::BadTerms)
+    }
+    let known_bot = |name: &str| {
+        let known = options
+            .bots
+            .iter()
+            .find(|bot| bot.eq_ignore_ascii_case(name.trim_start_matches('\'')));
+        known.cloned().ok_or(SkipReason::BadTerms)
+    };
+    let typed = target.trim_start_matches('\'');
+    let target = match optional(scope)? {
+        // A whole row is our own, and staff confirmed a public suffix when they first listed it.
+        Some(scope) if !effect.is_empty() => {
+            Target::parse(typed, Some(scope)).map_err(|_| SkipReason::NoAddress)?
+        }
+        scope => line::target(typed, scope.or(options.scope))?,
+    };
+    // A spreadsheet may write 30 as 30.0 or 30,0.
+    let delay = delay
+        .split_once(['.', ','])
+        .filter(|(_, fraction)| matches!(*fraction, "0" | "00"))
+        .map_or(delay, |(whole, _)| whole);
+    let kind = optional(effect)?.unwrap_or(EffectKind::Removed);
+    let entry = Entry {
+        target,
+        bots: bots
+            .split_whitespace()
+            .map(known_bot)
+            .collect::<Result<_, _>>()?,
+        effect: Effect::new(kind, optional(until)?, optional(delay)?)
+            .map_err(|_| SkipReason::BadTerms)?,
+    };
+    // An operator's own table may have a column `source` too, so it counts only beside `purge`.
+    let provenance = match purge.to_lowercase().as_str() {
+        "" => Provenance::default(),
+        word @ ("yes" | "no") => Provenance {
+            source: optional(source)?.unwrap_or_default(),
+            is_purged: word == "yes" && entry.effect == Effect::Removed,
+        },
+        _ => return Err(SkipReason::BadTerms),
+    };
+    Ok(Listed { entry, provenance })
+}
