@@ -125,6 +125,8 @@ wish-stray-field = Nur eine Pause hat „until“, und nur eine Drosselung hat �
 wish-outside-domain = „{ $target }“ gehört nicht zu { $domain }.
 wish-outside-host = Eine Datei weist nur { $domain } nach, und „{ $target }“ geht darüber hinaus. Nutze dafür einen DNS-Eintrag.
 wish-too-many = Ein Link fasst höchstens { $limit } Aufträge. Fang in einem anderen Browser neu an oder schreib uns.
+wish-too-large-unproved = Bis zum Nachweis der Domain fasst ein Link höchstens { $limit } KiB an Adressen. Nenne jetzt weniger und den Rest nach dem Nachweis.
+wish-too-large = Ein Link fasst höchstens { $limit } KiB an Adressen. Nenne einen Ordner, in dem diese Seiten liegen, oder fang in einem anderen Browser neu an.
 wish-not-pending = Dieser Auftrag ist nicht mehr offen.
 wish-remove = { $bots } { $count ->
         [one] bleibt

@@ -125,6 +125,8 @@ wish-stray-field = Only a pause takes “until”, and only a slow-down takes �
 wish-outside-domain = “{ $target }” does not belong to { $domain }.
 wish-outside-host = A file proves { $domain } alone, and “{ $target }” reaches beyond that. Use a DNS record for it.
 wish-too-many = One link holds at most { $limit } requests. Start again from the first form in another browser, or write to us.
+wish-too-large-unproved = Until the domain is proved, one link holds at most { $limit } KiB of addresses. Ask for fewer now, and for the rest after the proof.
+wish-too-large = One link holds at most { $limit } KiB of addresses. Name a folder that holds these pages, or start again from the first form in another browser.
 wish-not-pending = This request is no longer open.
 wish-remove = { $bots } { $count ->
         [one] stays

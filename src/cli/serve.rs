@@ -3,6 +3,7 @@ use crate::{crawler::Clock, portal::app::Server};
 
 pub async fn run(context: Context) -> anyhow::Result<()> {
     let stop_requested = stop_requested()?;
+    allow_all_open_files();
     let server = Server::start(context.settings, Clock::default()).await?;
     let (page, listen) = (
         server.portal.link("/bot"),
@@ -22,4 +23,15 @@ pub async fn run(context: Context) -> anyhow::Result<()> {
     stop_requested.await;
     server.stop().await;
     Ok(())
+}
+
+/// Each mirror and each look for a proof needs sockets, and shells commonly allow only 1024.
+fn allow_all_open_files() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, getrlimit, setrlimit};
+        let mut limit = getrlimit(Resource::Nofile);
+        limit.current = limit.maximum;
+        _ = setrlimit(Resource::Nofile, limit);
+    }
 }

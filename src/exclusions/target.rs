@@ -133,6 +133,11 @@ impl Target {
         self.path().contains('*')
     }
 
+    /// In bytes, as it is displayed.
+    pub fn text_length(&self) -> usize {
+        self.host.as_str().len() + self.path().len()
+    }
+
     pub fn path(&self) -> &str {
         self.path.as_deref().unwrap_or_default()
     }

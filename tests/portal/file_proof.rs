@@ -5,7 +5,7 @@ use tempfile::TempDir;
 
 use crate::harness::{Answer, App, Claim, Page, Running, Site, certify, serve_tls};
 
-const FILE: &str = "/.well-known/examplebot-challenge.txt";
+pub const FILE: &str = "/.well-known/examplebot-challenge.txt";
 const USE_FILE: &str = "Use a file on the site instead";
 
 async fn app_with_site() -> (App, Site) {

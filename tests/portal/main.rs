@@ -29,6 +29,7 @@ mod mail_tls;
 mod mailbox;
 mod mirror_leases;
 mod model;
+mod one_visitor;
 mod operators;
 mod other_crawlers;
 mod outages;

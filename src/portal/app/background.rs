@@ -26,6 +26,7 @@ const TIDY_INTERVAL: Duration = Duration::from_secs(600);
 pub fn spawn(portal: &Arc<Portal>, tasks: &TaskTracker, stop: &CancellationToken) {
     let lanes = [
         Some(Lane::General),
+        Some(Lane::Slow),
         portal
             .settings
             .mail
@@ -94,6 +95,7 @@ async fn keep_tidy(portal: Arc<Portal>) {
 /// A step that fails does not keep the others from running. Returns the errors of all.
 pub async fn tidy(portal: &Portal) -> Result<()> {
     portal.limits.forget_idle();
+    portal.computing.forget_paid_debts();
     let steps = [
         privacy::apply_retention(portal).await,
         sessions::forget_expired(portal).await,

@@ -44,8 +44,10 @@ use crate::portal::{
     platform::{Error, Portal, Result, i18n::Language},
     web::{
         Assets, Frame, Router, Routes, Web,
-        api::{BODY_TIME, ListReader, Worker, no_such_route, wrong_method},
-        forms, headers, render_errors,
+        api::{BODY_TIME, ListReader, Problem, Worker, no_such_route, wrong_method},
+        forms, headers,
+        large_bodies::admit,
+        render_errors,
     },
 };
 
@@ -57,7 +59,7 @@ pub fn router(portal: Arc<Portal>, stop: CancellationToken) -> anyhow::Result<Ro
     let (web, feed_server) = (Web::new(portal.clone()), FeedServer::new(portal, stop));
     let origin = web.settings.server.origin().origin().ascii_serialization();
     let public = Language::all().fold(Router::new(), |router, language| {
-        router.nest(&format!("/bot/{language}"), public_pages())
+        router.nest(&format!("/bot/{language}"), public_pages(&web))
     });
     let pages = public
         .route("/", get(async || Redirect::temporary("/bot")))
@@ -74,14 +76,14 @@ pub fn router(portal: Arc<Portal>, stop: CancellationToken) -> anyhow::Result<Ro
         .layer(CompressionLayer::new());
     let router = pages
         .merge(bot::routes(&web)?)
-        .nest("/bot/api/v1", api(feed_server))
+        .nest("/bot/api/v1", api(&web, feed_server))
         .route("/robots.txt", get(OWN_ROBOTS_TXT))
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(readiness));
     Ok(checks::routes::<Web, Worker, ListReader>(router, web))
 }
 
-fn public_pages() -> Router {
+fn public_pages(web: &Web) -> Router {
     Router::new()
         .route(
             "/check",
@@ -102,6 +104,7 @@ fn public_pages() -> Router {
         .route("/contact/sent", get(contact::sent))
         .route("/imprint", get(legal::imprint))
         .route("/privacy", get(legal::privacy))
+        .layer(from_fn_with_state(web.clone(), admit::<Error>))
 }
 
 fn desk(web: &Web) -> Router {
@@ -158,7 +161,7 @@ fn desk(web: &Web) -> Router {
         .layer(from_fn(headers::remember_language))
 }
 
-fn api(feed_server: Arc<FeedServer>) -> Router {
+fn api(web: &Web, feed_server: Arc<FeedServer>) -> Router {
     Router::new()
         .route("/openapi.json", get(super::openapi::document))
         .route("/profile", get(bots::api::profile))
@@ -182,6 +185,8 @@ fn api(feed_server: Arc<FeedServer>) -> Router {
             "/claims/{id}/other-records",
             delete(claims::api::retire_others),
         )
+        // For the routes above, most of which need no token.
+        .route_layer(from_fn_with_state(web.clone(), admit::<Problem>))
         .route("/exclusions", get(feed::whole))
         .route(
             "/exclusions/changes",

@@ -6,7 +6,7 @@ use argon2::{
     password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
 };
 
-use crate::portal::platform::{Portal, Result, i18n::Message};
+use crate::portal::platform::{Portal, Result, computing::Asker, i18n::Message};
 
 const LENGTHS: std::ops::RangeInclusive<usize> = 12..=1000;
 
@@ -21,7 +21,10 @@ pub fn check_length(password: &str) -> Result<(), Message> {
 }
 
 pub async fn hash(portal: &Portal, password: String) -> Result<String> {
-    Ok(portal.compute(move || hash_now(&password)).await??)
+    Ok(portal
+        .computing
+        .run(Asker::SignIn, move || hash_now(&password))
+        .await??)
 }
 
 /// Takes as long for an unknown account as for a known one.
@@ -36,7 +39,7 @@ pub async fn verify(portal: &Portal, password: String, stored: Option<String>) -
         };
         hash.is_ok_and(matches) && stored.is_some()
     };
-    Ok(portal.compute(verify).await?)
+    portal.computing.run(Asker::SignIn, verify).await
 }
 
 fn hash_now(password: &str) -> anyhow::Result<String> {

@@ -6,7 +6,7 @@ use crate::portal::platform::{
     audit::{Action, Actor},
     db::{On, Time, Tx, sql, stored_as_text},
     i18n::{Language, Message},
-    input,
+    input, sha256_hex,
 };
 
 #[derive(
@@ -49,6 +49,12 @@ pub struct Staff {
 }
 
 impl Staff {
+    /// Shows that a form was given to this person. It grants no access, and the hash's salt keeps it from being guessed.
+    pub fn form_mark(&self) -> String {
+        let mark = sha256_hex(format!("form {:?}", self.password_hash));
+        format!("{}-{mark}", self.id)
+    }
+
     pub fn actor(&self) -> Actor {
         Actor::Staff(self.email.clone())
     }
@@ -162,4 +168,10 @@ pub async fn change(
 
 pub(super) fn account_name(email: &str) -> Result<String, Message> {
     Ok(input::email(email)?.to_string().to_lowercase())
+}
+
+pub async fn is_form_mark(portal: &Portal, mark: &str) -> Result<bool> {
+    let id = mark.split('-').next().and_then(|id| id.parse().ok());
+    let staff = by_id(&portal.db, id.unwrap_or_default()).await?;
+    Ok(staff.is_some_and(|staff| staff.password_hash.is_some() && staff.form_mark() == mark))
 }

@@ -18,6 +18,7 @@ pub use report::Report;
 use self::question::{MAX_PASTED_BYTES, MAX_SITES, MAX_URLS};
 use super::platform::{
     Error, Portal, Result,
+    computing::Asker,
     i18n::Message,
     limits::{Activity, Visitor},
 };
@@ -61,7 +62,10 @@ async fn check(
     };
     let sources = fetch_all(&portal.http, &mut question, &spend).await?;
     let mut report = portal
-        .compute(move || Report::new(question, sources))
+        .computing
+        .run(visitor.map_or(Asker::Trusted, Asker::Visitor), move || {
+            Report::new(question, sources)
+        })
         .await??;
     let is_ours = |name: &str| portal.profile().bot(name).is_some();
     portal

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     names::trim_pasted,
     portal::{
-        platform::{Error, Result, i18n::Message, limits::Visitor},
+        platform::{Error, Result, computing::Asker, i18n::Message, limits::Visitor},
         web::{Form, FormState, Frame, Next, download},
     },
     robots::{Severity, Suggestion, suggest_block},
@@ -101,7 +101,7 @@ async fn answer(
 ) -> Result<Response> {
     let (mut proposal, mut report, link) = (None, None, input.shared_link(&page));
     if input.asked == Some(Action::Suggest) {
-        match propose(&page, &input).await {
+        match propose(&page, visitor, &input).await {
             Ok(found) => proposal = Some(found),
             Err(error) => form = FormState::refused(error)?,
         }
@@ -125,7 +125,7 @@ async fn answer(
         })
     };
     if is_heavy {
-        web.compute(render).await?
+        web.computing.run(Asker::Visitor(visitor), render).await?
     } else {
         render()
     }
@@ -149,7 +149,7 @@ async fn run(
     .await
 }
 
-async fn propose(page: &Frame, input: &CheckForm) -> Result<Proposal> {
+async fn propose(page: &Frame, visitor: Visitor, input: &CheckForm) -> Result<Proposal> {
     let profile = page.web.profile();
     let chains: Vec<_> = profile
         .conducts()
@@ -185,5 +185,8 @@ async fn propose(page: &Frame, input: &CheckForm) -> Result<Proposal> {
             suggestion,
         })
     };
-    page.web.compute(propose).await?
+    page.web
+        .computing
+        .run(Asker::Visitor(visitor), propose)
+        .await?
 }

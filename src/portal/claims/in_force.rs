@@ -24,6 +24,7 @@ use crate::{
 
 /// Of entries for parts of the site that others made.
 const MOST_PARTS: i64 = 1000;
+const MOST_BYTES_OF_PARTS: usize = 1 << 20;
 /// After this, the domain may well have changed hands.
 const SIGHT_LIFETIME: Duration = Duration::from_secs(365 * 86_400);
 
@@ -73,8 +74,14 @@ impl InForce {
         stored.extend(entries::standing_over(portal, &site.host).await?);
         let mut gap = Some(Gap::NeedsProof);
         if sees_parts {
-            let parts = entries::standing_within(portal, &site.host, MOST_PARTS).await?;
-            gap = (parts.len() as i64 == MOST_PARTS).then_some(Gap::TooMany);
+            let mut parts = entries::standing_within(portal, &site.host, MOST_PARTS).await?;
+            let mut bytes = 0;
+            let is_full = parts.len() as i64 == MOST_PARTS;
+            parts.retain(|stored| {
+                bytes += stored.entry.target.text_length();
+                bytes <= MOST_BYTES_OF_PARTS
+            });
+            gap = (is_full || bytes > MOST_BYTES_OF_PARTS).then_some(Gap::TooMany);
             stored.extend(parts);
         }
         stored.sort_by_key(|stored| stored.id);

@@ -106,6 +106,9 @@ async fn create(
         .wish
         .map(|wish| wish.parse(portal, &reach))
         .transpose()?;
+    if let Some(wish) = &wish {
+        requests::check_room(false, &[], wish)?;
+    }
     if let Applicant::Visitor(visitor) = applicant {
         portal.limits.spend(Activity::Claim, visitor)?;
     }

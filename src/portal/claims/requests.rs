@@ -6,12 +6,42 @@ use super::{
     store::{self, Request, RequestState},
     waiting::await_proof,
 };
-use crate::portal::{
-    entries::{self, StoredEntry},
-    platform::{Error, Portal, Result, db::Tx, i18n::Message, limits::Visitor},
+use crate::{
+    exclusions::Target,
+    portal::{
+        entries::{self, StoredEntry},
+        platform::{Error, Portal, Result, db::Tx, i18n::Message, limits::Visitor},
+    },
 };
 
 const MAX_REQUESTS: usize = 200;
+/// For the addresses in all of a claim's requests, before and after its first proof.
+const UNPROVED_KIBIBYTES: usize = 32;
+const PROVED_KIBIBYTES: usize = 1024;
+/// An owner can always ask for so little, and so can always lift.
+const SMALL_BYTES: usize = 300;
+
+/// Keeps a claim, and so each answer about it, small. Anyone can start one.
+pub(super) fn check_room(is_proved: bool, earlier: &[Request], wish: &Wish) -> Result<()> {
+    let bytes = |wish: &Wish| wish.targets.iter().map(Target::text_length).sum::<usize>();
+    let total = bytes(wish)
+        + earlier
+            .iter()
+            .map(|request| bytes(&request.wish.0))
+            .sum::<usize>();
+    let (limit, key) = match is_proved {
+        true if bytes(wish) <= SMALL_BYTES => return Ok(()),
+        true => (PROVED_KIBIBYTES, "wish-too-large"),
+        false => (UNPROVED_KIBIBYTES, "wish-too-large-unproved"),
+    };
+    if total > limit << 10 {
+        return Err(Error::invalid(
+            "targets",
+            Message::new(key).with("limit", limit),
+        ));
+    }
+    Ok(())
+}
 
 /// A further request on a claim.
 pub(super) struct Asking<'a> {
@@ -77,6 +107,7 @@ async fn add(portal: &Portal, tx: &mut Tx, claim: &Claim, wish: &Wish) -> Result
         let message = Message::new("wish-too-many").with("limit", MAX_REQUESTS);
         return Err(Error::invalid("", message));
     }
+    check_room(claim.proved_at.is_some(), &earlier, wish)?;
     if !wish.replace && ends_removal(portal, tx, claim, wish, &earlier).await? {
         return Err(Error::invalid(
             "replace",

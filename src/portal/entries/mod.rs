@@ -22,6 +22,7 @@ use super::{
     platform::{
         Error, Portal, Result,
         audit::Actor,
+        computing::Asker,
         i18n::{Language, Message},
         input,
     },
@@ -246,7 +247,7 @@ pub async fn export(
             now,
         )
     };
-    let export = portal.compute(write).await?;
+    let export = portal.computing.run(Asker::Trusted, write).await?;
     match export.left_out.first().filter(|_| !is_partial) {
         Some(first) => {
             let message = Message::new("export-inexpressible")

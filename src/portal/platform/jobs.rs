@@ -16,6 +16,8 @@ use super::{
 /// A job is stopped after this long, which is before its lease ends and another may take it.
 const TIME_LIMIT: Duration = Duration::from_secs(55);
 const LEASE: Duration = Duration::from_secs(60);
+/// A general job that takes longer runs in the slow lane next time.
+const SLOW: Duration = Duration::from_secs(3);
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(15 * 60);
 
@@ -67,6 +69,8 @@ pub enum Lane {
     Mail,
     Mailbox,
     General,
+    /// So that claims with dead name servers or slow sites wait only for each other.
+    Slow,
 }
 
 stored_as_text!(Lane);
@@ -76,7 +80,17 @@ impl Lane {
         match self {
             Self::Mail => 2,
             Self::Mailbox => 1,
-            Self::General => 16,
+            // These jobs spend their time waiting for other servers.
+            Self::General => 512,
+            Self::Slow => 256,
+        }
+    }
+
+    fn after_run_of(self, time: Duration) -> Self {
+        match self {
+            Self::General | Self::Slow if time > SLOW => Self::Slow,
+            Self::Slow => Self::General,
+            lane => lane,
         }
     }
 }
@@ -144,7 +158,7 @@ pub async fn work<Run: Future<Output = Result<Next>> + Send + 'static>(
                     let id = due.id;
                     running.insert(
                         tasks
-                            .spawn(run(portal.clone(), due, lease_end, dispatch))
+                            .spawn(run(portal.clone(), lane, due, lease_end, dispatch))
                             .id(),
                         id,
                     );
@@ -170,35 +184,42 @@ async fn take(
     lane: Lane,
     running: &HashMap<tokio::task::Id, i64>,
 ) -> Result<Vec<(Due, Timestamp)>> {
-    let due: Vec<Due> = sql("SELECT id, payload, run_at, failures FROM jobs
+    let mut due: Vec<Due> = sql("SELECT id, payload, run_at, failures FROM jobs
                              WHERE lane = $1 AND run_at <= $2 ORDER BY run_at, id LIMIT $3")
     .bind(lane)
     .bind(portal.clock.now())
     .bind((lane.width() - running.len()) as i64)
     .all(&portal.db)
     .await?;
-    let mut taken = Vec::new();
     // If the clock jumps, a job that still runs here looks due again.
-    for due in due
-        .into_iter()
-        .filter(|due| running.values().all(|id| *id != due.id))
-    {
-        let lease_end = portal.clock.now() + LEASE;
+    due.retain(|due| running.values().all(|id| *id != due.id));
+    if due.is_empty() {
+        return Ok(Vec::new());
+    }
+    // In one order, so that two replicas cannot deadlock.
+    due.sort_by_key(|due| due.id);
+    let (mut tx, mut taken) = (portal.db.begin().await?, Vec::new());
+    let lease_end = portal.clock.now() + LEASE;
+    for due in due {
         let lease = sql("UPDATE jobs SET run_at = $3 WHERE id = $1 AND run_at = $2");
-        if portal
-            .db
-            .write(lease.bind(due.id).bind(due.run_at).bind(lease_end))
+        if lease
+            .bind(due.id)
+            .bind(due.run_at)
+            .bind(lease_end)
+            .run(&mut tx)
             .await?
             == 1
         {
             taken.push((due, lease_end));
         }
     }
+    tx.commit().await?;
     Ok(taken)
 }
 
 async fn run<Run: Future<Output = Result<Next>>>(
     portal: Arc<Portal>,
+    lane: Lane,
     due: Due,
     lease_end: Timestamp,
     dispatch: fn(Arc<Portal>, Job) -> Run,
@@ -212,10 +233,18 @@ async fn run<Run: Future<Output = Result<Next>>>(
     let attempt = AssertUnwindSafe(attempt).catch_unwind();
     let attempt =
         attempt.map(|ended| ended.unwrap_or_else(|_| Err(anyhow::anyhow!("it panicked").into())));
+    let started = tokio::time::Instant::now();
     let outcome = tokio::time::timeout(TIME_LIMIT.saturating_sub(waited), attempt).await;
     let reschedule = |at: Timestamp, failures: i64| {
-        let query = sql("UPDATE jobs SET run_at = $3, failures = $4 WHERE id = $1 AND run_at = $2");
-        query.bind(due.id).bind(lease_end).bind(at).bind(failures)
+        let query = sql(
+            "UPDATE jobs SET run_at = $3, failures = $4, lane = $5 WHERE id = $1 AND run_at = $2",
+        );
+        query
+            .bind(due.id)
+            .bind(lease_end)
+            .bind(at)
+            .bind(failures)
+            .bind(lane.after_run_of(started.elapsed()))
     };
     let record = match outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("timed out").into())) {
         Ok(Next::Done) => sql("DELETE FROM jobs WHERE id = $1").bind(due.id),

@@ -12,7 +12,7 @@ use strum::VariantArray;
 use super::{Error, Result};
 
 /// Someone on a public page or route, told apart by address.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Visitor(IpAddr);
 
 impl std::fmt::Display for Visitor {

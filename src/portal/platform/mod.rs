@@ -2,6 +2,7 @@
 
 pub mod allowance;
 pub mod audit;
+pub mod computing;
 pub mod db;
 mod error;
 pub mod i18n;
@@ -11,6 +12,7 @@ pub mod limits;
 pub mod outbox;
 mod secret;
 pub mod settings;
+pub mod slots;
 pub mod smtp;
 mod state;
 

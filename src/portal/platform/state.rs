@@ -1,9 +1,8 @@
 use std::sync::{Arc, Mutex};
 
-use tokio::sync::Semaphore;
 use url::Url;
 
-use super::{db::Db, limits::Limits, settings::Settings, smtp::Smtp};
+use super::{computing::Computing, db::Db, limits::Limits, settings::Settings, smtp::Smtp};
 use crate::{
     crawler::{Clock, ExclusionSource, Gate, Http, Mirror},
     profile::Profile,
@@ -20,10 +19,10 @@ pub struct Portal {
     pub mirror: Arc<Mirror>,
     pub gate: Arc<Gate>,
     pub limits: Limits,
+    pub computing: Computing,
     /// Unset while mail waits in the outbox.
     pub smtp: Option<Smtp>,
     pub(in crate::portal) open_purges: Mutex<OpenPurges>,
-    heavy_work: Arc<Semaphore>,
 }
 
 /// What `entries::open_purges` found last time.
@@ -39,7 +38,6 @@ impl Portal {
         let http = Http::new(&settings.network)?;
         let mirror = Arc::new(Mirror::new(clock.clone()));
         let list = ExclusionSource::Mirror(mirror.clone());
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Ok(Self {
             gate: Arc::new(Gate::new(
                 &settings.profile,
@@ -51,7 +49,7 @@ impl Portal {
             limits: Limits::default(),
             open_purges: Mutex::default(),
             started_at: clock.now(),
-            heavy_work: Arc::new(Semaphore::new(cores.div_ceil(2))),
+            computing: Computing::default(),
             settings,
             db,
             clock,
@@ -69,18 +67,5 @@ impl Portal {
         let mut url = self.settings.server.origin();
         url.set_path(path);
         url
-    }
-
-    /// Runs work that visitors can cause on at most half the cores, so that workers keep theirs.
-    pub async fn compute<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> anyhow::Result<T> {
-        let permit = self.heavy_work.clone().acquire_owned().await?;
-        let work = tokio::task::spawn_blocking(move || {
-            let _held_even_if_the_visitor_leaves = permit;
-            work()
-        });
-        Ok(work.await?)
     }
 }

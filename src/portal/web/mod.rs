@@ -7,6 +7,7 @@ mod errors;
 pub mod forms;
 mod frame;
 pub mod headers;
+pub mod large_bodies;
 mod paging;
 mod prepared;
 mod render;
@@ -26,7 +27,10 @@ pub use prepared::Prepared;
 pub use render::{done, render};
 pub use routes::Routes;
 
-use super::{auth::tokens::TokenCache, platform::Portal};
+use super::{
+    auth::tokens::TokenCache,
+    platform::{Portal, slots::Slots},
+};
 
 /// The state of every handler.
 #[derive(Clone)]
@@ -36,6 +40,7 @@ struct Shared {
     portal: Arc<Portal>,
     assets: Assets,
     tokens: TokenCache,
+    large_bodies: Slots,
 }
 
 pub type Router = axum::Router<Web>;
@@ -45,6 +50,7 @@ impl Web {
         Self(Arc::new(Shared {
             assets: Assets::new(&portal.settings),
             tokens: TokenCache::default(),
+            large_bodies: large_bodies::slots(),
             portal,
         }))
     }

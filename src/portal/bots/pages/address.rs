@@ -16,6 +16,7 @@ use crate::portal::{
     },
     platform::{
         Error, Portal, Result,
+        computing::Asker,
         i18n::Message,
         limits::{Activity, Visitor},
     },
@@ -152,7 +153,10 @@ fn judge(portal: &Portal, book: &AddressBook, text: &str) -> Result<Answer> {
 async fn answer(page: &Frame, visitor: Visitor, text: &str) -> Result<Answer> {
     let (portal, web, text) = (&page.web, page.web.clone(), text.to_owned());
     let book = AddressBook::load(portal).await?;
-    let mut answer = portal.compute(move || judge(&web, &book, &text)).await??;
+    let mut answer = portal
+        .computing
+        .run(Asker::Visitor(visitor), move || judge(&web, &book, &text))
+        .await??;
     if let Some(suffix) = &portal.profile().operator.reverse_dns {
         portal.limits.spend(Activity::FetchForVisitor, visitor)?;
         let look_up = async |row: &mut Row| {

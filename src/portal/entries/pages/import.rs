@@ -18,7 +18,7 @@ use crate::{
             imports::{self, Import, Plan, store},
             vanished,
         },
-        platform::{Error, Result, i18n::Message, input},
+        platform::{Error, Result, computing::Asker, i18n::Message, input},
         web::{Admin, Form, FormState, Frame, Next, Web, forms::Upload},
     },
 };
@@ -129,7 +129,9 @@ impl ImportForm {
             ..Options::default()
         };
         let reader = web.clone();
-        let read = web.compute(move || imports::read(&reader, &content, options));
+        let read = web.computing.run(Asker::Trusted, move || {
+            imports::read(&reader, &content, options)
+        });
         let List { entries, skipped } = read.await??;
         Ok((Plan::of(web, entries, self.purge).await?, skipped))
     }

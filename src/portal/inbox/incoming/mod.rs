@@ -19,6 +19,7 @@ use super::{
 };
 use crate::portal::platform::{
     Portal, Result,
+    computing::Asker,
     db::{Tx, sql},
     jobs::{self, Job},
     outbox,
@@ -86,7 +87,10 @@ async fn file(portal: &Portal, id: i64, parse: fn(&[u8]) -> Mail) -> Result<()> 
     let Some((raw,)) = unfiled.optional::<(Vec<u8>,)>(&portal.db).await? else {
         return Ok(());
     };
-    let mail = portal.compute(move || parse(&raw)).await?;
+    let mail = portal
+        .computing
+        .run(Asker::Mail, move || parse(&raw))
+        .await?;
     let mut tx = portal.db.begin().await?;
     let mark = sql("UPDATE originals SET filed_at = $2 WHERE id = $1 AND filed_at IS NULL");
     if mark.bind(id).bind(portal.clock.now()).run(&mut tx).await? == 1 {

@@ -38,6 +38,7 @@ struct ConversationPage<'a> {
     messages: &'a [InboxMessage],
     draft: &'a str,
     seen: Option<i64>,
+    form_mark: String,
     recipients: Vec<&'a str>,
     chosen_recipient: &'a str,
     chosen_assignee: Option<i64>,
@@ -67,6 +68,7 @@ pub struct ConversationForm {
     reply: String,
     /// The last message that the page showed.
     seen: Option<i64>,
+    form_mark: String,
     recipient: String,
     saved: Option<i64>,
     assignee: Option<i64>,
@@ -117,6 +119,7 @@ impl Form for ConversationForm {
         form.render(&ConversationPage {
             seen: seen.or(messages.last().map(|last| last.id)),
             draft: &text,
+            form_mark: desk.staff.form_mark(),
             recipients: replies::recipients(&conversation, &messages),
             chosen_recipient: &self.recipient,
             colleagues: staff::list(&portal.db).await?,
@@ -185,6 +188,9 @@ impl Form for ConversationForm {
     }
 
     async fn turned_away(&self, request: &mut Parts, web: &Web) -> Result<()> {
+        if !staff::is_form_mark(web, &self.form_mark).await? {
+            return Ok(());
+        }
         drafts::rescue(request, web, &Draft::new(&self.reply, self.seen)).await
     }
 }

@@ -2,7 +2,7 @@ use axum::{extract::Path, response::Response};
 
 use crate::portal::{
     inbox::incoming,
-    platform::{Error, Result},
+    platform::{Error, Result, computing::Asker},
     web::{Desk, download},
 };
 
@@ -22,7 +22,8 @@ pub async fn attachment(
         .ok_or(Error::NotFound)?;
     let (name, content) = page
         .web
-        .compute(move || incoming::attachment(&raw, index))
+        .computing
+        .run(Asker::Trusted, move || incoming::attachment(&raw, index))
         .await?
         .ok_or(Error::NotFound)?;
     Ok(download(&name, content))
