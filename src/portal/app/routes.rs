@@ -187,7 +187,10 @@ fn api(web: &Web, feed_server: Arc<FeedServer>) -> Router {
         )
         // For the routes above, most of which need no token.
         .route_layer(from_fn_with_state(web.clone(), admit::<Problem>))
-        .route("/exclusions", get(feed::whole))
+        .route(
+            "/exclusions",
+            get(feed::whole).layer(Extension(feed_server.clone())),
+        )
         .route(
             "/exclusions/changes",
             get(feed::changes).layer(Extension(feed_server)),

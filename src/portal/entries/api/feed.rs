@@ -4,18 +4,18 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{
     Extension, Json,
-    body::{Body, Bytes},
+    body::Bytes,
     extract::State,
     http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
 use moka::future::Cache;
 use serde::Deserialize;
-use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use super::downloads::Downloads;
 use crate::{
-    crawler::{Feed, ListCopy},
+    crawler::Feed,
     exclusions::{Changes, Cursor, Entry, HandBack, Snapshot, export::Format},
     portal::{
         auth::tokens::TokenRole,
@@ -28,7 +28,7 @@ use crate::{
         platform::{Error, Portal, Result, i18n::Message},
         web::{
             Web,
-            api::{self, ApiResult, ListReader, Path, Problem, Query, Worker},
+            api::{ApiResult, Body, ListReader, Path, Problem, Query, Worker},
         },
     },
 };
@@ -40,6 +40,7 @@ pub struct FeedServer {
     leases: Leases,
     /// By the asker's cursor, ours, and the wish for provenance. After a change, all mirrors ask the same, and one query answers.
     answers: Cache<(Cursor, Cursor, bool), Option<Bytes>>,
+    downloads: Downloads,
     stop: CancellationToken,
 }
 
@@ -52,6 +53,7 @@ impl FeedServer {
         Arc::new(Self {
             leases: Leases::start(portal),
             answers: answers.build(),
+            downloads: Downloads::default(),
             stop,
         })
     }
@@ -186,7 +188,7 @@ pub async fn release(
 pub async fn hand_back(
     _: Worker,
     State(web): State<Web>,
-    api::Body(entries): api::Body<HandBack, 32>,
+    Body(entries): Body<HandBack, 32>,
 ) -> ApiResult<Json<serde_json::Value>> {
     vanished::note(&web, entries).await?;
     Ok(Json(serde_json::json!({"noted": true})))
@@ -232,6 +234,7 @@ pub enum WholeList {
 pub async fn whole(
     _: ListReader,
     State(web): State<Web>,
+    Extension(server): Extension<Arc<FeedServer>>,
     Query(query): Query<ListQuery>,
 ) -> ApiResult<Response> {
     if let Some(format) = query.format {
@@ -241,53 +244,10 @@ pub async fn whole(
     }
     // This replica must not lag behind the one that the asker heard from last.
     sync(&web).await.map_err(|_| Error::Stale)?;
-    let (copy, head) = web.mirror.snapshot()?;
+    let download = server.downloads.start(&web.mirror).await?;
     let history_changed = DatabaseFeed(&web.db)
         .has_forgotten(query.cursor)
         .await
         .map_err(|_| Error::Stale)?;
-    let (sender, mut chunks) = mpsc::channel(4);
-    tokio::task::spawn_blocking(move || {
-        write_json(
-            &copy,
-            Snapshot {
-                head,
-                history_changed,
-            },
-            query.provenance,
-            &sender,
-        )
-    });
-    let body = futures_util::stream::poll_fn(move |context| chunks.poll_recv(context));
-    Ok((JSON, Body::from_stream(body)).into_response())
-}
-
-/// One JSON document with an entry to a line. Cut anywhere, it is no longer JSON.
-fn write_json(
-    copy: &ListCopy,
-    snapshot: Snapshot,
-    has_provenance: bool,
-    sender: &mpsc::Sender<std::io::Result<Vec<u8>>>,
-) -> anyhow::Result<()> {
-    const CHUNK_BYTES: usize = 128 << 10;
-    let mut chunk = serde_json::to_vec(&snapshot)?;
-    chunk.pop();
-    chunk.extend(b",\"entries\":[");
-    for (index, listed) in copy.entries().listed().enumerate() {
-        chunk.extend(if index == 0 { &b"\n"[..] } else { b",\n" });
-        let shown = if has_provenance {
-            listed
-        } else {
-            listed.entry.into()
-        };
-        serde_json::to_writer(&mut chunk, &shown)?;
-        if chunk.len() > CHUNK_BYTES {
-            sender.blocking_send(Ok(std::mem::replace(
-                &mut chunk,
-                Vec::with_capacity(CHUNK_BYTES + 512),
-            )))?;
-        }
-    }
-    chunk.extend(b"\n]}\n");
-    Ok(sender.blocking_send(Ok(chunk))?)
+    Ok((JSON, download.into_body(history_changed, query.provenance)).into_response())
 }

@@ -1,5 +1,6 @@
 //! The routes for workers and indexers.
 
 pub mod checks;
+mod downloads;
 pub mod feed;
 pub mod purges;
