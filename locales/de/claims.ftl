@@ -287,6 +287,7 @@ now-another-proof = Mit einem anderen Nachweis beauftragt.
 now-staff = Von unserem Team eingetragen.
 now-outdone = Er wirkt derzeit nicht, weil ein strengerer Eintrag gilt.
 now-too-many = Für Teile der Website gibt es mehr Einträge, als diese Seite zeigt.
+now-vanished = Wir mussten eine Sicherung einspielen. Dabei ging ein neuerer Eintrag für diese Website verloren. Einige unserer Server halten sich noch daran, und unser Team ist aufgefordert, ihn wiederherzustellen. Um sicherzugehen, erteile deinen Auftrag noch einmal.
 now-needs-proof = Einträge anderer für Teile der Website siehst du nur mit einem aktuellen Nachweis.
 others-text = Als wir deinen Nachweis fanden, { $count ->
         [one] stand in deinem DNS auch der Eintrag eines anderen Auftrags. Wer dessen Link hat,

@@ -287,6 +287,7 @@ now-another-proof = Asked for under another proof.
 now-staff = Our staff made this entry.
 now-outdone = It has no effect for now, because a stricter entry applies.
 now-too-many = There are more entries for parts of the site than this page shows.
+now-vanished = We had to restore a backup, which lost a newer entry for this site. Some of our servers still obey it, and our staff are asked to put it back. To be sure, make your request again.
 now-needs-proof = Entries that others made for parts of the site show only with a current proof.
 others-text = When we found your proof, your DNS also held { $count ->
         [one] a record of another request. Whoever has its link

@@ -25,19 +25,19 @@ CREATE TABLE import_shares (
     PRIMARY KEY (import_id, first_id)
 );
 
--- The copies that waited for an undo become such ranges. `+ 0` makes the search go by host.
-INSERT INTO import_shares (import_id, first_id, last_id)
-SELECT import_id, min(id), max(id) FROM (
-    SELECT import_id, id, id - row_number() OVER (PARTITION BY import_id ORDER BY id) AS run FROM (
-        SELECT DISTINCT batches.import_id, original.id
-        FROM batches
-        JOIN imports ON imports.id = batches.import_id
-        JOIN entries AS copied ON copied.batch_id = batches.id
-        JOIN entries AS original ON original.reversed_host = copied.reversed_host AND original.line = copied.line
-        WHERE batches.added_sequence IS NULL AND original.batch_id + 0 = batches.covered_by
-            AND applied_at IS NOT NULL AND undone_at IS NULL
-    ) AS shared
-) AS runs GROUP BY import_id, run;
+-- The copies that waited for an undo become such ranges. Materialized, the two sides are joined by their whole lines.
+WITH copied AS MATERIALIZED (
+    SELECT import_id, covered_by, line
+    FROM batches JOIN imports ON imports.id = import_id JOIN entries ON batch_id = batches.id
+    WHERE batches.added_sequence IS NULL AND applied_at IS NOT NULL AND undone_at IS NULL
+), original AS MATERIALIZED (
+    SELECT id, batch_id, line FROM entries WHERE batch_id IN (SELECT covered_by FROM batches WHERE added_sequence IS NULL)
+), shared AS (
+    SELECT DISTINCT import_id, id FROM copied JOIN original ON batch_id = covered_by AND original.line = copied.line
+), runs AS (
+    SELECT import_id, id, id - row_number() OVER (PARTITION BY import_id ORDER BY id) AS run FROM shared
+)
+INSERT INTO import_shares (import_id, first_id, last_id) SELECT import_id, min(id), max(id) FROM runs GROUP BY import_id, run;
 DELETE FROM entries WHERE batch_id IN (SELECT id FROM batches WHERE added_sequence IS NULL AND covered_by IS NOT NULL);
 DELETE FROM batches WHERE added_sequence IS NULL AND covered_by IS NOT NULL;
 ALTER TABLE batches DROP COLUMN covered_by;
@@ -45,12 +45,12 @@ CREATE INDEX batches_by_added_sequence ON batches (added_sequence);
 
 -- Entries that mirrors hold, and that a restore from backup took off the list.
 CREATE TABLE vanished (
-    -- A hash of the rest, since a line may be too long for an index.
+    -- A hash of the line, which may be too long for an index.
     digest TEXT PRIMARY KEY,
     reversed_host TEXT COLLATE "C" NOT NULL,
+    -- With its provenance, such as "domain example.org * removed #claim+purge".
     line TEXT NOT NULL,
-    source TEXT NOT NULL,
-    is_purged BIGINT NOT NULL,
-    -- Where the mirror stood in the restored history.
-    sequence BIGINT NOT NULL
+    -- When the mirror last took a change from the lost history.
+    known_at BIGINT NOT NULL
 );
+CREATE INDEX vanished_by_host ON vanished (reversed_host);

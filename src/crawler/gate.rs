@@ -6,12 +6,12 @@ use serde::{Serialize, Serializer};
 use url::Url;
 
 use super::{
-    Clock, Failure, Http, Mirror, PortalClient, PortalError, RobotsFetch, Stale,
+    Clock, Failure, Http, ListView, Mirror, PortalClient, PortalError, RobotsFetch, Stale,
     robots_cache::RobotsCache,
 };
 use crate::{
     exclusions::Status,
-    names::path_and_query,
+    names::{UrlParts, path_and_query},
     profile::{Conduct, Profile},
     robots::Reason,
 };
@@ -84,6 +84,7 @@ pub enum GateError {
 
 pub struct Gate {
     bots: Vec<Conduct>,
+    has_retired_bots: bool,
     list: ExclusionSource,
     robots: RobotsCache,
     pub(super) http: Http,
@@ -94,6 +95,7 @@ impl Gate {
     pub fn new(profile: &Profile, list: ExclusionSource, http: Http, clock: Clock) -> Self {
         Self {
             bots: profile.conducts(),
+            has_retired_bots: !profile.operator.retired_bots.is_empty(),
             robots: RobotsCache::new(clock.clone()),
             list,
             http,
@@ -106,6 +108,19 @@ impl Gate {
         let is_meant = |bot: &Conduct| name.is_none_or(|name| bot.answers_to(name));
         let found = self.bots.iter().enumerate().find(|(_, bot)| is_meant(bot));
         found.ok_or_else(|| GateError::UnknownBot(name.unwrap_or_default().to_owned()))
+    }
+
+    /// What the list says for one bot, or for any that is not retired.
+    #[inline]
+    pub fn status_in(&self, list: &ListView<'_>, url: &impl UrlParts, bot: Option<&str>) -> Status {
+        if bot.is_some() || !self.has_retired_bots {
+            return list.status(url, bot);
+        }
+        let of_each = self
+            .bots
+            .iter()
+            .map(|bot| list.status(url, Some(bot.name())));
+        of_each.fold(Status::default(), Status::and)
     }
 
     /// An excluded site gets no request, not even for its robots.txt.

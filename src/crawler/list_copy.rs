@@ -17,7 +17,7 @@ impl ListCopy {
     }
 
     pub fn add(&mut self, Listed { entry, provenance }: &Listed) {
-        self.entries.add_from(entry, *provenance);
+        self.entries.add_from(entry, provenance.clone());
         self.tally.add(Tally::of(entry));
     }
 
@@ -48,10 +48,10 @@ impl ListCopy {
         for change in &changes.changes {
             match change {
                 Change::Add(Listed { entry, provenance }) => {
-                    self.entries.add_from(entry, *provenance)
+                    self.entries.add_from(entry, provenance.clone())
                 }
                 Change::Lift(Listed { entry, provenance }) => {
-                    _ = self.entries.lift_from(entry, *provenance)
+                    _ = self.entries.lift_from(entry, provenance)
                 }
             }
         }

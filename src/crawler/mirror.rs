@@ -11,8 +11,11 @@ use url::Url;
 
 use super::{Clock, ListCopy, lease::Lease};
 use crate::{
-    exclusions::{Change, Changes, Cursor, Entry, EntrySet, Head, Listed, Snapshot, Status},
+    exclusions::{
+        Change, Changes, Cursor, Entry, EntrySet, Head, Listed, Snapshot, Status, includes_bots,
+    },
     names::UrlParts,
+    profile::Profile,
 };
 
 /// Where a mirror learns the list from.
@@ -53,12 +56,16 @@ pub(super) struct State {
     pub lease: Option<Lease>,
     /// Entries that a restore took off the original. Nobody lifted them, so they still count.
     pub vanished: Arc<EntrySet>,
+    /// When the copy last changed, and when it last did so before a restore.
+    pub changed_at: Option<Timestamp>,
+    pub lost_at: Option<Timestamp>,
 }
 
 impl State {
     /// The rest of a step, once the copy has the changes.
-    fn reach(&mut self, changes: &Changes, asked: Lease) {
+    fn reach(&mut self, changes: &Changes, asked: Lease, now: Timestamp) {
         for change in &changes.changes {
+            self.changed_at = Some(now);
             if let Change::Add(Listed { entry, .. }) = change
                 && !self.vanished.is_empty()
             {
@@ -220,10 +227,12 @@ impl Mirror {
         let shared = {
             let mut state = self.write();
             match Arc::get_mut(&mut state.copy) {
-                _ if changes.changes.is_empty() => return state.reach(changes, asked),
+                _ if changes.changes.is_empty() => {
+                    return state.reach(changes, asked, self.clock.now());
+                }
                 Some(copy) => {
                     copy.apply(changes);
-                    return state.reach(changes, asked);
+                    return state.reach(changes, asked, self.clock.now());
                 }
                 None => state.copy.clone(),
             }
@@ -235,7 +244,7 @@ impl Mirror {
             copy.apply(changes);
             let mut state = self.write();
             state.copy = Arc::new(copy);
-            state.reach(changes, asked);
+            state.reach(changes, asked, self.clock.now());
         }
     }
 
@@ -275,7 +284,40 @@ impl Mirror {
         let mut state = self.write();
         (state.copy, state.vanished) = (Arc::new(copy), Arc::new(vanished));
         state.cursor = Some(snapshot.head.cursor);
+        state.changed_at = Some(self.clock.now());
+        if snapshot.history_changed {
+            state.lost_at = old.changed_at;
+        }
         Ok(())
+    }
+
+    /// Zero if it is not known. An age means the same to a portal whose clock differs.
+    pub(super) fn age_of_vanished(&self) -> Duration {
+        let age = self
+            .read()
+            .lost_at
+            .map(|at| self.clock.now().duration_since(at));
+        age.and_then(|age| age.try_into().ok()).unwrap_or_default()
+    }
+
+    /// The portal cannot follow a renaming in entries that it has lost, so the mirror does.
+    pub(super) fn widen_vanished(&self, profile: &Profile) {
+        let mut state = self.write();
+        for Listed {
+            entry,
+            mut provenance,
+        } in Vec::from_iter(state.vanished.listed())
+        {
+            let bound = entry.bound(profile);
+            if !includes_bots(&entry.bots, &bound.bots) {
+                let vanished = Arc::make_mut(&mut state.vanished);
+                vanished.lift_from(&entry, &provenance);
+                if provenance.named_bots.is_empty() {
+                    provenance.named_bots.clone_from(&entry.bots);
+                }
+                vanished.add_from(&bound, provenance);
+            }
+        }
     }
 
     pub(super) fn state(&self) -> State {

@@ -111,9 +111,9 @@ impl MirrorFolder {
     }
 
     fn load_list(&mut self) -> Option<State> {
-        let mut lines = BufReader::new(File::open(self.path.join(LIST)).ok()?)
-            .lines()
-            .map_while(Result::ok);
+        let file = File::open(self.path.join(LIST)).ok()?;
+        let modified = file.metadata().and_then(|about| about.modified()).ok();
+        let mut lines = BufReader::new(file).lines().map_while(Result::ok);
         let head: Head = serde_json::from_str(&lines.next()?).ok()?;
         let mut copy = ListCopy::expecting(head.tally);
         for line in lines.by_ref().take(usize::try_from(head.tally.size).ok()?) {
@@ -129,6 +129,7 @@ impl MirrorFolder {
         Some(State {
             copy: Arc::new(copy),
             cursor: Some(cursor),
+            changed_at: modified.and_then(|time| time.try_into().ok()),
             ..State::default()
         })
     }

@@ -151,6 +151,7 @@ impl Follower {
         self.on_disk(move |folder| folder.write("profile", &saved))
             .await;
         while !self.step(false).await? {}
+        self.mirror.widen_vanished(&profile);
         Ok(profile)
     }
 
@@ -213,8 +214,17 @@ impl Follower {
         };
         let kept = self.to_hand_back.len().saturating_sub(HANDED_BACK_AT_ONCE);
         let mut entries = self.to_hand_back[kept..].to_vec();
-        entries.retain(|listed| vanished.contains(&listed.entry));
-        if let Err(error) = self.feed.hand_back(&HandBack { cursor, entries }).await {
+        entries.retain(|listed| vanished.accounts_for(listed));
+        let age = self.mirror.age_of_vanished().as_secs_f64();
+        if let Err(error) = self
+            .feed
+            .hand_back(&HandBack {
+                cursor,
+                entries,
+                age,
+            })
+            .await
+        {
             tracing::warn!(%error, "cannot hand back the vanished entries");
             return false;
         }

@@ -212,6 +212,9 @@ pub(super) struct EntryJson {
     /// Only with `provenance=true`: whether its pages are to be deleted.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     purge: bool,
+    /// Only with `provenance=true`: the bots that it was made for, as they were called then.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    named_bots: Vec<String>,
 }
 
 impl From<Listed> for EntryJson {
@@ -219,6 +222,7 @@ impl From<Listed> for EntryJson {
         Self {
             source: Some(provenance.source).filter(|source| *source != Source::default()),
             purge: provenance.is_purged,
+            named_bots: provenance.named_bots,
             ..entry.into()
         }
     }
@@ -227,11 +231,12 @@ impl From<Listed> for EntryJson {
 impl TryFrom<EntryJson> for Listed {
     type Error = MalformedEntry;
 
-    fn try_from(json: EntryJson) -> Result<Self, MalformedEntry> {
+    fn try_from(mut json: EntryJson) -> Result<Self, MalformedEntry> {
         Ok(Self {
             provenance: Provenance {
                 source: json.source.unwrap_or_default(),
                 is_purged: json.purge,
+                named_bots: std::mem::take(&mut json.named_bots),
             },
             entry: json.try_into()?,
         })
@@ -256,6 +261,7 @@ impl From<Entry> for EntryJson {
             delay: effect.delay(),
             source: None,
             purge: false,
+            named_bots: Vec::new(),
         }
     }
 }

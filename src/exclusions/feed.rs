@@ -186,6 +186,9 @@ pub struct HandBack {
     pub cursor: Cursor,
     #[cfg_attr(feature = "portal", schema(value_type = Vec<Entry>))]
     pub entries: Vec<Listed>,
+    /// How many seconds ago the mirror last took a change from the lost history. A later lift of an entry stands.
+    #[serde(default)]
+    pub age: f64,
 }
 
 /// A removal that an indexer is to delete from its index.

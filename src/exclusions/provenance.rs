@@ -44,16 +44,33 @@ impl Source {
 }
 
 /// The default is an import without a purge. It also stands in where nothing is known.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Provenance {
     pub source: Source,
     /// Whether the entry's pages are to be deleted from the stores.
     pub is_purged: bool,
+    /// The bots that it was made for. The entry's own are the names that these bind today. Empty if they are the same.
+    pub named_bots: Vec<String>,
 }
 
 impl Provenance {
-    pub fn is_plain(self) -> bool {
-        self == Self::default()
+    pub fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Whether an entry with this provenance can stand in for one with that. An import without a purge asks for nothing.
+    pub fn stands_in_for(&self, other: &Self) -> bool {
+        let kind = |provenance: &Self| (provenance.source, provenance.is_purged);
+        [kind(self), kind(&Self::default())].contains(&kind(other))
+    }
+
+    /// The bots that an entry with these names was made for.
+    pub(super) fn asked_of<'a>(&'a self, bound: &'a [String]) -> &'a [String] {
+        if self.named_bots.is_empty() {
+            bound
+        } else {
+            &self.named_bots
+        }
     }
 }
 
@@ -74,16 +91,35 @@ impl From<Entry> for Listed {
     }
 }
 
-/// The entry's line, followed by a note such as `#claim+purge` unless the provenance is plain.
+impl Listed {
+    /// With the bots that it was made for.
+    pub fn into_asked(mut self) -> Self {
+        if !self.provenance.named_bots.is_empty() {
+            self.entry.bots = std::mem::take(&mut self.provenance.named_bots);
+        }
+        self
+    }
+}
+
+/// The entry's line, followed by a note such as `#claim+purge:OldBot` unless the provenance is plain.
 impl fmt::Display for Listed {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Provenance { source, is_purged } = self.provenance;
+        let Provenance {
+            source,
+            is_purged,
+            named_bots,
+        } = &self.provenance;
         self.entry.fmt(formatter)?;
-        match is_purged {
-            true => write!(formatter, " #{source}+purge"),
-            false if self.provenance.is_plain() => Ok(()),
-            false => write!(formatter, " #{source}"),
+        if self.provenance.is_plain() {
+            return Ok(());
         }
+        let purge = if *is_purged { "+purge" } else { "" };
+        let colon = if named_bots.is_empty() { "" } else { ":" };
+        write!(
+            formatter,
+            " #{source}{purge}{colon}{}",
+            named_bots.join(",")
+        )
     }
 }
 
@@ -94,12 +130,17 @@ impl FromStr for Listed {
         let Some((line, note)) = text.split_once('#') else {
             return text.parse::<Entry>().map(Self::from);
         };
-        let purged = note.strip_suffix("+purge");
+        let (kind, named_bots) = note.split_once(':').unwrap_or((note, ""));
+        let purged = kind.strip_suffix("+purge");
         Ok(Self {
             entry: line.parse()?,
             provenance: Provenance {
-                source: purged.unwrap_or(note).parse().map_err(|_| MalformedEntry)?,
+                source: purged.unwrap_or(kind).parse().map_err(|_| MalformedEntry)?,
                 is_purged: purged.is_some(),
+                named_bots: named_bots
+                    .split_terminator(',')
+                    .map(str::to_owned)
+                    .collect(),
             },
         })
     }

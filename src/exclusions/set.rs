@@ -100,7 +100,7 @@ impl EntrySet {
             };
             Listed {
                 entry,
-                provenance: terms.provenance,
+                provenance: terms.provenance.clone(),
             }
         })
     }
@@ -109,11 +109,15 @@ impl EntrySet {
         self.find(entry, |terms| terms.bots == entry.bots).is_some()
     }
 
-    /// Whether the entry is there for at least its bots, and with this provenance. A plain one may be merely unknown, so any fits it.
+    /// Whether the entry is there with its kind of provenance, and for at least the bots that it was made for.
     pub fn accounts_for(&self, Listed { entry, provenance }: &Listed) -> bool {
+        let asked = provenance.asked_of(&entry.bots);
         let fits = |terms: &Terms| {
-            includes_bots(&terms.bots, &entry.bots)
-                && (provenance.is_plain() || terms.provenance == *provenance)
+            // One that binds all bots only while a name is unknown is no substitute for one that was made for all.
+            let is_wide_enough = !asked.is_empty() || terms.provenance.named_bots.is_empty();
+            is_wide_enough
+                && includes_bots(&terms.bots, asked)
+                && terms.provenance.stands_in_for(provenance)
         };
         self.find(entry, fits).is_some()
     }
@@ -176,28 +180,27 @@ impl EntrySet {
 
     /// Takes one such entry off the list, and says whether there was one.
     pub fn lift(&mut self, entry: &Entry) -> bool {
-        self.lift_from(entry, Provenance::default())
+        self.lift_from(entry, &Provenance::default())
     }
 
     /// The same. Of equal entries, it takes the one with this provenance.
-    pub fn lift_from(&mut self, entry: &Entry, provenance: Provenance) -> bool {
-        let find = |wanted: Option<Provenance>| {
+    pub fn lift_from(&mut self, entry: &Entry, provenance: &Provenance) -> bool {
+        let find = |wanted: Option<&Provenance>| {
             self.find(entry, |terms| {
-                terms.bots == entry.bots && wanted.is_none_or(|wanted| wanted == terms.provenance)
+                terms.bots == entry.bots && wanted.is_none_or(|wanted| *wanted == terms.provenance)
             })
         };
-        let number = [Some(provenance), Some(Provenance::default()), None]
+        let number = [Some(provenance), Some(&Provenance::default()), None]
             .into_iter()
             .find_map(find);
         self.remove(entry, number)
     }
 
-    /// Takes off all that have this entry's target and effect, and no further bots.
+    /// Takes off all that have this entry's target and effect, and were made for no further bots.
     pub fn lift_included_in(&mut self, entry: &Entry) {
-        while self.remove(
-            entry,
-            self.find(entry, |terms| includes_bots(&entry.bots, &terms.bots)),
-        ) {}
+        let is_included =
+            |terms: &Terms| includes_bots(&entry.bots, terms.provenance.asked_of(&terms.bots));
+        while self.remove(entry, self.find(entry, is_included)) {}
     }
 
     fn remove(&mut self, entry: &Entry, number: Option<u32>) -> bool {

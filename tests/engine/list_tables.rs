@@ -115,3 +115,35 @@ fn a_mirrors_file_keeps_provenance_and_a_foreign_source_column_does_not_count() 
             .all(|listed| listed.provenance.is_plain())
     );
 }
+
+#[test]
+fn a_name_that_a_file_allows_is_named_as_skipped_and_never_blocked() {
+    for file in [
+        "bad.example\n* good.example * allow",
+        "- bad.example\n- good.example allow",
+        "bad.example\tREJECT\ngood.example\tOK",
+        "target,scope,action\nbad.example,domain,block\ngood.example,domain,allow",
+        "whitelist:\n- good.example\nblacklist:\n- bad.example",
+        "[block]\nbad.example\n[allow]\ngood.example",
+        "{+block}\nbad.example\n{-block}\ngood.example",
+        "0.0.0.0 bad.example\n192.0.2.7 good.example",
+        "bad.example CNAME .\ngood.example.rpz.local. CNAME .",
+    ] {
+        let list = read(file).unwrap();
+        assert_eq!(targets(&list), ["bad.example"], "{file}");
+        assert!(
+            list.skipped
+                .iter()
+                .any(|line| line.text.contains("good.example")),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn a_numbered_row_is_no_comment() {
+    assert_eq!(
+        targets(&read("#1,a.example\n#2,b.example").unwrap()),
+        ["a.example", "b.example"]
+    );
+}

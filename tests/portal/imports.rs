@@ -247,7 +247,17 @@ async fn undoing_the_only_import_that_purges_ends_its_open_purges() {
     );
     import(&app, "a.example c.example", &[]).await;
     import(&app, "b.example d.example", &["--purge"]).await;
+    let (_, running) = app.api("GET purges", Some(&indexer), None).await;
     undo(&app, &purging).await;
+    let route = format!("POST purges/{}", running["purges"][0]["id"]);
+    assert_eq!(
+        app.api(&route, Some(&indexer), Some(json!({}))).await.0,
+        200
+    );
+    assert_eq!(
+        due(&app, &app.token("indexer").await).await,
+        ["b.example", "d.example"]
+    );
     assert_eq!(app.lines().len(), 4);
     assert_eq!(due(&app, &indexer).await, ["b.example", "d.example"]);
 }

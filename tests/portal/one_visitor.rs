@@ -44,8 +44,9 @@ async fn a_claim_holds_kilobytes_until_it_is_proved_and_a_mebibyte_then() {
 async fn a_visitors_fifth_large_upload_is_refused_while_small_ones_and_tokens_pass() {
     let app = App::start().await;
     let (token, mut stalled) = (app.token("worker").await, Vec::new());
-    let head = "POST /bot/en/check HTTP/1.1\r\nHost: a\r\nContent-Length: 2000000\r\nContent-Type: application/x-www-form-urlencoded\r\n\r\nurl=";
-    for _ in 0..4 {
+    let head = "HTTP/1.1\r\nHost: a\r\nContent-Length: 2000000\r\nContent-Type: application/x-www-form-urlencoded\r\n\r\nurl=";
+    for path in ["en/check", "de/address", "admin/sign-in", "admin/inbox/1"] {
+        let head = format!("POST /bot/{path} {head}");
         let mut connection = TcpStream::connect(app.address()).await.unwrap();
         connection.write_all(head.as_bytes()).await.unwrap();
         stalled.push(connection);
@@ -102,12 +103,18 @@ async fn a_stranger_who_posts_a_reply_stores_nothing() {
         .get("/bot/admin/inbox/1")
         .await
         .value("[name=form_mark]");
-    for (mark, sessions) in [("", 1), ("1-", 1), (&mark[..mark.len() - 1], 1), (&mark, 2)] {
-        let fields = [("reply", "A long text"), ("form_mark", mark)];
-        let page = app.visitor().post("/bot/admin/inbox/1", &fields).await;
-        assert_eq!(
-            (page.url.path(), app.count("sessions").await),
-            ("/bot/admin/sign-in", sessions)
-        );
+    let mut sessions = 1;
+    for path in ["/bot/admin/inbox/1", "/bot/admin/inbox/1/exclude"] {
+        for sent in ["", "1-", &mark[..mark.len() - 1], &mark] {
+            let page = app
+                .visitor()
+                .post(path, &[("reply", "A long text"), ("form_mark", sent)])
+                .await;
+            sessions += i64::from(sent == mark);
+            assert_eq!(
+                (page.url.path(), app.count("sessions").await),
+                ("/bot/admin/sign-in", sessions)
+            );
+        }
     }
 }

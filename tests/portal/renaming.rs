@@ -154,3 +154,82 @@ async fn an_entry_made_with_another_profile_is_widened_by_the_running_portal() {
     ];
     eventually("the widening", async || app.lines() == expected).await;
 }
+
+#[tokio::test]
+async fn an_entry_for_a_retired_bot_is_in_no_answer_for_any_bot() {
+    let (mut app, _) = removed_for_old_bot().await;
+    app.restart_with(&profile("retired_bots = ['OldBot']", UNEXPLAINED))
+        .await;
+    let answer = app
+        .api(
+            "GET exclusions/check?url=example.org",
+            Some(&app.token("worker").await),
+            None,
+        )
+        .await;
+    assert_eq!(answer.1, json!({"excluded": false}));
+    assert_eq!(
+        app.run(&["exclusions", "export", "--format", "domains"])
+            .await
+            .out,
+        ""
+    );
+}
+
+#[tokio::test]
+async fn a_restore_that_takes_back_a_renaming_loses_nothing() {
+    for changed in [UNEXPLAINED, RENAMED] {
+        let ((mut app, _), proxy) = (removed_for_old_bot().await, Proxy::start().await);
+        let (token, backup) = (app.token("worker").await, app.backup().await);
+        app.restart_with(&profile("", changed)).await;
+        proxy.lead_to(&[app.address()]);
+        let worker = start_worker(&app, &proxy.origin, &token, "copy").await;
+        app.restart_with(&format!("{backup}\n{}", profile("", OLD)))
+            .await;
+        proxy.lead_to(&[app.address()]);
+        eventually("the old history", async || {
+            worker.mirror().head().ok() == app.portal().mirror.head().ok()
+        })
+        .await;
+        assert!(worker.mirror().vanished().is_none(), "{changed}");
+    }
+}
+
+#[tokio::test]
+async fn a_vanished_entry_follows_a_renaming_and_a_retirement_and_can_be_lifted() {
+    let (mut app, proxy) = (
+        App::start_with(&profile("", &format!("{OLD}\nformer_names = ['Gone']"))).await,
+        Proxy::start().await,
+    );
+    let (token, backup) = (app.token("worker").await, app.backup().await);
+    app.write(
+        "list.csv",
+        "target,scope,bots,effect\na.example,domain,OldBot Gone,removed",
+    );
+    app.change(&["exclusions", "import", "list.csv"]).await;
+    proxy.lead_to(&[app.address()]);
+    start_worker(&app, &proxy.origin, &token, "copy")
+        .await
+        .stop()
+        .await;
+
+    app.restart_with(&format!(
+        "{backup}\n{}",
+        profile("retired_bots = ['Gone']", RENAMED)
+    ))
+    .await;
+    proxy.lead_to(&[app.address()]);
+    let worker = start_worker(&app, &proxy.origin, &token, "copy").await;
+    let excludes = |bot| {
+        worker
+            .mirror()
+            .status(&"https://a.example/".parse().unwrap(), Some(bot))
+            .unwrap()
+            .excluded
+    };
+    assert!(excludes("NewBot") && !excludes("Other"));
+    app.change(&["exclusions", "import", "copy/vanished.csv"])
+        .await;
+    app.change(&["exclusions", "lift", "a.example"]).await;
+    eventually("the lift", async || !excludes("NewBot")).await;
+}

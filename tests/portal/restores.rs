@@ -236,3 +236,45 @@ async fn after_a_restore_no_mirror_crawls_what_was_removed_since() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn an_owners_lift_reaches_a_vanished_entry() {
+    let restored = Restored::start().await;
+    let (app, claim) = (&restored.app, restored.app.proved("example.org").await);
+    let page = app.visitor().get(&claim.url).await;
+    page.assert_says("Some of our servers still obey it");
+    assert!(!page.text("h1").contains("Nothing is excluded"));
+    assert_eq!(
+        app.request(&claim, json!({"kind": "lift"})).await["lifted"],
+        1
+    );
+    restored.until_allowed().await;
+    restored
+        .admin
+        .submit(IMPORTS, "Put all back on the list", &[])
+        .await;
+    assert_eq!(app.lines(), ["domain slow.example * slowed 9"]);
+}
+
+#[tokio::test]
+async fn a_mirror_that_missed_the_repair_and_a_lift_brings_nothing_back() {
+    let (mut app, proxy) = (App::start().await, Proxy::start().await);
+    let (token, backup) = (app.token("worker").await, app.backup().await);
+    app.change(&["exclusions", "add", "a.example"]).await;
+    proxy.lead_to(&[app.address()]);
+    start_worker(&app, &proxy.origin, &token, "copy")
+        .await
+        .stop()
+        .await;
+    app.restart_with(&backup).await;
+    for step in ["add", "lift"] {
+        app.change(&["exclusions", step, "a.example"]).await;
+    }
+    proxy.lead_to(&[app.address()]);
+    let worker = start_worker(&app, &proxy.origin, &token, "copy").await;
+    eventually("the lift", async || {
+        excludes(&worker, "a.example") == Some(false)
+    })
+    .await;
+    assert_eq!(app.count("vanished").await, 0);
+}

@@ -7,10 +7,15 @@ use std::{
 };
 
 use anyhow::ensure;
+use reqwest::StatusCode;
 use serde::Serialize;
 
 use super::{Context, portal_arguments::PortalArguments, signals::stop_requested};
-use crate::{crawler::PortalClient, exclusions::Purge, portal::platform::with_causes};
+use crate::{
+    crawler::{PortalClient, PortalError},
+    exclusions::Purge,
+    portal::platform::with_causes,
+};
 
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
 /// A purge that timed out rests for so many times the timeout.
@@ -160,6 +165,19 @@ impl Pass<'_> {
         // The pages are gone, and deleting may be costly, so a short outage must not undo the pass.
         let mut pauses = RETRY_PAUSES.into_iter();
         while let Err(error) = self.portal.confirm_purge(purge.id, pages).await {
+            // A proxy's own 404 has no detail.
+            if let PortalError::Refused {
+                status: StatusCode::NOT_FOUND,
+                detail,
+            } = &error
+                && !detail.is_empty()
+            {
+                eprintln!(
+                    "botportal: {}: the portal no longer has this purge",
+                    purge.target
+                );
+                return Ok(());
+            }
             tokio::time::sleep(pauses.next().ok_or(error)?).await;
         }
         let count =

@@ -156,7 +156,8 @@ pub fn csv(entries: &[Entry]) -> String {
 
 /// An import of this puts each entry back as what it was.
 pub fn csv_with_provenance(entries: &[Listed]) -> String {
-    let row = |Listed { entry, provenance }: &Listed| {
+    let row = |listed: &Listed| {
+        let Listed { entry, provenance } = &listed.clone().into_asked();
         let purge = if provenance.is_purged { "yes" } else { "no" };
         [
             cells(entry),

@@ -13,6 +13,47 @@ use crate::{
 
 pub type Found = Result<Target, SkipReason>;
 
+/// Words that make an exception in some list.
+const EXCEPTIONS: [&str; 20] = [
+    "accept",
+    "allow",
+    "allowed",
+    "allowlist",
+    "ausnahmen",
+    "bypass",
+    "direct",
+    "dunno",
+    "erlauben",
+    "erlaubt",
+    "exceptions",
+    "exempt",
+    "noop",
+    "pass",
+    "passthru",
+    "permit",
+    "unblock",
+    "whitelist",
+    "whitelisted",
+    "-block",
+];
+
+pub fn is_exception(word: &str) -> bool {
+    EXCEPTIONS
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// For a heading such as `allow:`, `[whitelist]` or `{-block}`: whether exceptions follow it.
+pub fn starts_exceptions(line: &str) -> Option<bool> {
+    let line = line.trim();
+    let is_heading =
+        line.ends_with(':') || line.starts_with(['[', '{']) && line.ends_with([']', '}']);
+    is_heading.then(|| {
+        line.split([' ', ':', '[', ']', '{', '}', '"'])
+            .any(is_exception)
+    })
+}
+
 pub fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
     line.starts_with(['#', '!', ';']) || line.starts_with("// ") || line.starts_with("[Adblock")
@@ -63,6 +104,8 @@ pub fn targets(line: &str, scope: Option<Scope>) -> Vec<Found> {
             let name = |name: &&str| {
                 if is_local(name) {
                     Err(SkipReason::LocalName)
+                } else if !is_sinkhole(first) {
+                    Err(SkipReason::DnsRule)
                 } else {
                     target(name, scope)
                 }
@@ -98,6 +141,10 @@ fn has_note(line: &str) -> bool {
     ["- ", "* ", "• "]
         .iter()
         .any(|bullet| line.starts_with(bullet))
+        && !line
+            .split_whitespace()
+            .skip(1)
+            .any(|word| word == "*" || is_exception(word))
         || second.starts_with(['(', ';'])
         || matches!(second, "//" | "-" | "–" | "—")
 }
@@ -106,6 +153,22 @@ fn has_note(line: &str) -> bool {
 fn split_names(word: &str) -> impl Iterator<Item = &str> {
     let parts = if word.contains('/') { 1 } else { usize::MAX };
     word.trim_end_matches([',', ';']).splitn(parts, [',', ';'])
+}
+
+/// Whether a hosts file blocks a name by giving it this address. A public one is where the site really is.
+fn is_sinkhole(address: &str) -> bool {
+    match address.parse() {
+        Ok(IpAddr::V4(address)) => {
+            address.is_unspecified()
+                || address.is_loopback()
+                || address.is_private()
+                || address.is_broadcast()
+        }
+        Ok(IpAddr::V6(address)) => {
+            address.is_unspecified() || address.is_loopback() || address.is_unique_local()
+        }
+        Err(_) => false,
+    }
 }
 
 fn is_hosts_address(word: &str) -> bool {

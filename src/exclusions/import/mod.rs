@@ -57,7 +57,7 @@ pub enum SkipReason {
     AdblockRule,
     /// It allows a name, or sends it elsewhere.
     DnsRule,
-    /// Another cell of its row may make it one.
+    /// Another cell of its row, or a heading above it, may make it one.
     Exception,
     /// A hosts file's own plumbing, such as `localhost`.
     LocalName,
@@ -118,6 +118,7 @@ pub fn read(file: &[u8], options: &Options) -> Result<List, Refusal> {
         options,
         found: Vec::with_capacity(likely_entries),
         skipped: Vec::new(),
+        is_among_exceptions: false,
     };
     match table::Layout::of(&text, options)? {
         Some(layout) => layout.read(&text, &mut reader)?,
@@ -136,11 +137,20 @@ struct Reader<'a> {
     options: &'a Options,
     found: Vec<(Listed, u64)>,
     skipped: Vec<Skipped>,
+    is_among_exceptions: bool,
 }
 
 impl Reader<'_> {
     fn line(&mut self, number: u64, text: &str) -> Result<(), Refusal> {
-        for target in line::targets(text, self.options.scope) {
+        if let Some(starts_exceptions) = line::starts_exceptions(text)
+            .filter(|_| !line::is_comment(text) && !line::has_target(text))
+        {
+            self.is_among_exceptions = starts_exceptions;
+        }
+        for mut target in line::targets(text, self.options.scope) {
+            if self.is_among_exceptions && target.is_ok() {
+                target = Err(SkipReason::Exception);
+            }
             self.note(
                 number,
                 text,

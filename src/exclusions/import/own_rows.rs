@@ -1,7 +1,10 @@
 //! A row of our own CSV export, which may have been through a spreadsheet.
 
 use super::{Options, SkipReason, line};
-use crate::exclusions::{Effect, EffectKind, Entry, Listed, Provenance, Target};
+use crate::{
+    exclusions::{Effect, EffectKind, Entry, Listed, Provenance, Target},
+    robots::is_product_token,
+};
 
 pub fn read(
     [target, scope, bots, effect, until, delay, source, purge]: [&str; 8],
@@ -16,7 +19,9 @@ pub fn read(
             .bots
             .iter()
             .find(|bot| bot.eq_ignore_ascii_case(name.trim_start_matches('\'')));
-        known.cloned().ok_or(SkipReason::BadTerms)
+        // A mirror's file may name a bot that the profile has lost since. Skipping the row would lose a removal.
+        let from_mirror = (!purge.is_empty() && is_product_token(name)).then(|| name.to_owned());
+        known.cloned().or(from_mirror).ok_or(SkipReason::BadTerms)
     };
     let typed = target.trim_start_matches('\'');
     let target = match optional(scope)? {
@@ -47,6 +52,7 @@ pub fn read(
         word @ ("yes" | "no") => Provenance {
             source: optional(source)?.unwrap_or_default(),
             is_purged: word == "yes" && entry.effect == Effect::Removed,
+            named_bots: Vec::new(),
         },
         _ => return Err(SkipReason::BadTerms),
     };

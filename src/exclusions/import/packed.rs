@@ -5,7 +5,7 @@ use std::{
     io::{Cursor, Read},
 };
 
-use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{Data, Reader, SheetType, Xlsx};
 use flate2::bufread::MultiGzDecoder;
 
 use super::{MAX_FILE_BYTES, Refusal, line};
@@ -36,7 +36,7 @@ fn sheet_with_addresses(file: &[u8]) -> Result<String, Refusal> {
     let mut workbook = Xlsx::new(Cursor::new(file)).map_err(|_| Refusal::NotText)?;
     let (mut names, mut chosen) = (Vec::new(), String::new());
     for sheet in workbook.sheets_metadata().to_vec() {
-        if (sheet.typ, sheet.visible) == (SheetType::WorkSheet, SheetVisible::Visible) {
+        if sheet.typ == SheetType::WorkSheet {
             let text = as_table(&mut workbook, &sheet.name)?;
             if text.split(['\t', '\n']).any(line::has_target) {
                 names.push(sheet.name);
@@ -56,12 +56,19 @@ fn as_table(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<String, R
         .worksheet_cells_reader(sheet)
         .map_err(|_| Refusal::Damaged)?;
     let (mut text, mut row, mut column) = (String::new(), 0, 0);
-    while let Some(cell) = cells.next_cell().map_err(|_| Refusal::Damaged)? {
-        let value = Data::from(cell.get_value().clone()).to_string();
+    while let Some(cell) = cells
+        .next_cell_with_formula()
+        .map_err(|_| Refusal::Damaged)?
+    {
+        let value = match (Data::from(cell.value).to_string(), cell.formula) {
+            // Some programs save no result. The row is then named as skipped.
+            (value, Some(_)) if value.is_empty() => "=?".to_owned(),
+            (value, _) => value,
+        };
         if value.is_empty() {
             continue;
         }
-        let (cell_row, cell_column) = cell.get_position();
+        let (cell_row, cell_column) = cell.pos;
         if cell_row != row {
             column = 0;
         }

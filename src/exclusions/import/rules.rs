@@ -101,6 +101,10 @@ fn policy_record(line: &str) -> Option<Found> {
         .filter(|kind| kind.eq_ignore_ascii_case("CNAME"))?;
     // Such a last label makes the record about an address or a name server.
     let is_about_name = !name.contains(".rpz-");
+    // A name with a final dot has the name of the policy zone at its end.
+    if name.ends_with('.') && name.contains(".rpz") {
+        return Some(Err(SkipReason::Ambiguous));
+    }
     Some(match words.next() {
         Some("." | "*." | "rpz-drop.") if is_about_name => target(name, Some(Scope::Host)),
         _ => NO_BLOCK,

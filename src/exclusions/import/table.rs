@@ -25,24 +25,6 @@ const HEADINGS: [&str; 14] = [
     "link",
 ];
 
-/// Cells that make a row an exception in some list.
-const EXCEPTIONS: [&str; 14] = [
-    "accept",
-    "allow",
-    "allowed",
-    "allowlist",
-    "bypass",
-    "direct",
-    "erlauben",
-    "erlaubt",
-    "pass",
-    "passthru",
-    "permit",
-    "unblock",
-    "whitelist",
-    "whitelisted",
-];
-
 pub struct Layout {
     separator: u8,
     /// The header's line, and its cells as [`heading`] spells them.
@@ -89,14 +71,11 @@ fn is_known_heading(heading: &str) -> bool {
         .any(|known| matches!(heading.strip_prefix(known), Some("" | "s" | "n")))
 }
 
-fn is_exception(cell: &str) -> bool {
-    EXCEPTIONS
-        .iter()
-        .any(|word| word.eq_ignore_ascii_case(cell))
-}
-
 fn is_comment((_, record): &Row) -> bool {
-    line::is_comment(&record[0])
+    let is_number = record[0]
+        .strip_prefix('#')
+        .is_some_and(|rest| rest.parse::<u64>().is_ok());
+    line::is_comment(&record[0]) && !is_number
 }
 
 fn has_target(row: &Row) -> bool {
@@ -207,6 +186,8 @@ impl Layout {
                 || headings.get(self.column) == Some(&heading(cell))
             {
                 continue;
+            } else if reader.options.column.is_none() && self.may_be_exception(record) {
+                reader.skip(*number, SkipReason::Exception, cell);
             } else if is_own_export {
                 let cells = own_columns.map(|column| {
                     column
@@ -226,17 +207,20 @@ impl Layout {
                     SkipReason::NoAddress,
                     &record.iter().collect::<Vec<_>>().join(" "),
                 );
-            } else if reader.options.column.is_none()
-                && record.len() > 1
-                && record.iter().any(is_exception)
-            {
-                reader.skip(*number, SkipReason::Exception, cell);
             } else {
                 cell.lines()
                     .try_for_each(|text| reader.line(*number, text))?;
             }
         }
         Ok(())
+    }
+
+    /// Under a heading, `OK` is more likely a status than a mail server's word for an exception.
+    fn may_be_exception(&self, record: &StringRecord) -> bool {
+        let is_action = |cell: &str| {
+            line::is_exception(cell) || self.header.is_none() && cell.eq_ignore_ascii_case("ok")
+        };
+        record.len() > 1 && record.iter().any(is_action)
     }
 
     /// A note of several lines is fine; one whose lines look like rows has lost its closing quote.

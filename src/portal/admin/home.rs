@@ -34,7 +34,7 @@ struct HomePage<'a> {
     form: &'a FormState,
     has_entries_with_star: bool,
     unknown_bots: Vec<String>,
-    vanished: i64,
+    vanished: usize,
     tiles: [Gauge; 6],
     mail: Vec<Troubled>,
     mailbox: Option<MailboxState>,
@@ -98,7 +98,7 @@ impl Form for RetryForm {
         form.render(&HomePage {
             has_entries_with_star: !entries::with_star(portal, i64::MAX, 1).await?.is_empty(),
             unknown_bots: entries::binding::unknown_bots(&portal.db, portal.profile()).await?,
-            vanished: entries::vanished::count(portal).await?,
+            vanished: entries::vanished::missing(portal).await?.len(),
             tiles: gauges,
             mail,
             mailbox: mailbox::state(portal).await?,

@@ -157,6 +157,7 @@ fn desk(web: &Web) -> Router {
             "/password/{secret}",
             forms::route::<sign_in::PasswordForm>(),
         )
+        .layer(from_fn_with_state(web.clone(), admit::<Error>))
         .layer(sessions::layer(web))
         .layer(from_fn(headers::remember_language))
 }

@@ -2,11 +2,13 @@
 
 use super::{
     Claim, Method, mail, other_claims,
+    outcome::{Fate, Met},
     store::{self, Request, RequestState},
     wish::Kind,
 };
+use crate::exclusions::Entry;
 use crate::portal::{
-    entries::{self, Origin, Writer},
+    entries::{self, Origin, Writer, vanished},
     platform::{
         Error, Portal, Result,
         audit::{Action, Actor},
@@ -57,7 +59,16 @@ async fn carry_out(
         .filter(|id| *id < request.id)
         .collect();
     let mut writer = Writer::lock(portal, tx, actor).await?;
-    let standing = writer.standing_around(&claim.domain).await?;
+    let mut standing = writer.standing_around(&claim.domain).await?;
+    let is_lifted = |entry: &Entry, source| {
+        let met = Met {
+            entry,
+            source,
+            is_own: false,
+        };
+        wish.fate_of(portal.profile(), claim.method, met) == Fate::Ends
+    };
+    standing.extend(vanished::put_back_to_lift(&mut writer, &claim.domain, is_lifted).await?);
     let origin = Origin::Request {
         id: request.id,
         by_file: claim.method == Method::File,

@@ -35,6 +35,8 @@ pub struct InForce {
     /// The widest first.
     pub entries: Vec<Applying>,
     pub gap: Option<Gap>,
+    /// Whether mirrors obey entries for the site that a restore took off the list.
+    pub has_vanished: bool,
 }
 
 /// Why the entries may not be all.
@@ -120,7 +122,13 @@ impl InForce {
             let target = &entry.target;
             (target.scope, target.host.reversed(), entry.clone())
         });
+        let vanished = entries::vanished::missing_within(portal, &site.host).await?;
+        let mut vanished = vanished
+            .into_iter()
+            .map(|listed| (listed.entry, listed.provenance.source, None));
+        let has_vanished = vanished.any(|entry| is_shown(&entry));
         Ok(Self {
+            has_vanished,
             site,
             bots,
             entries,

@@ -238,11 +238,20 @@ pub async fn export(
     portal.gate.bot(bot.as_deref())?;
     feed::sync(portal).await.map_err(|_| Error::Stale)?;
     let ((copy, _), now) = (portal.mirror.snapshot()?, portal.clock.now());
+    let meant = match bot {
+        Some(bot) => vec![bot],
+        None => portal
+            .profile()
+            .bots
+            .iter()
+            .map(|bot| bot.name.clone())
+            .collect(),
+    };
     let write = move || {
         crate::exclusions::export::export(
             copy.entries()
                 .iter()
-                .filter(|entry| entry.concerns(bot.as_deref())),
+                .filter(|entry| meant.iter().any(|bot| entry.concerns(Some(bot)))),
             format,
             now,
         )

@@ -82,7 +82,7 @@ pub async fn due(portal: &Portal, indexer: i64, after: i64, count: i64) -> Resul
     Ok(due.into_iter().map(purge).collect())
 }
 
-/// Confirming twice keeps the first. An entry that was lifted while its purge ran is still recorded.
+/// Confirming twice keeps the first. A purge that was ended while it ran, by a lift or an undo, is still recorded.
 pub async fn confirm(portal: &Portal, indexer: i64, purge: i64, pages: Option<i64>) -> Result<()> {
     let stored = store::by_id(&portal.db, purge >> HASH_BITS).await?;
     let id = stored
@@ -90,8 +90,11 @@ pub async fn confirm(portal: &Portal, indexer: i64, purge: i64, pages: Option<i6
         .ok_or(Error::NotFound)?
         .id;
     if due_entries(portal, indexer, (id, id), 1).await?.is_empty() {
-        let was_due = sql("SELECT count(*) FROM listed_entries WHERE id = $1 AND purge_after <= coalesce(lifted_at, $3)
-                             AND (lifted_at IS NOT NULL OR EXISTS (SELECT 1 FROM purges WHERE entry_id = $1 AND indexer_id = $2))");
+        let was_due = sql("SELECT count(*) FROM listed_entries WHERE id = $1 AND (
+                             purge_after <= coalesce(lifted_at, $3)
+                               AND (lifted_at IS NOT NULL OR EXISTS (SELECT 1 FROM purges WHERE entry_id = $1 AND indexer_id = $2))
+                             OR purge_after IS NULL AND batch_id IN (
+                               SELECT batches.id FROM batches JOIN imports ON imports.id = import_id WHERE is_purged = 1))");
         if was_due
             .bind(id)
             .bind(indexer)

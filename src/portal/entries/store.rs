@@ -13,8 +13,8 @@ use crate::{
 stored_as_text!(Source, Listed);
 
 /// SQL for a row as the text of a [`Listed`].
-pub const LISTED_LINE: &str = "line || CASE WHEN purge_after IS NOT NULL THEN ' #' || source || '+purge'
-                                            WHEN source <> 'import' THEN ' #' || source ELSE '' END";
+pub const LISTED_LINE: &str = "line || CASE WHEN source = 'import' AND purge_after IS NULL AND named_bots IS NULL THEN ''
+    ELSE ' #' || source || CASE WHEN purge_after IS NULL THEN '' ELSE '+purge' END || coalesce(':' || named_bots, '') END";
 
 /// An entry's bots for the column `named_bots`.
 pub fn named_bots(entry: &Entry) -> Option<String> {
@@ -160,10 +160,10 @@ pub async fn with_star(db: &Db, before: i64, count: i64) -> Result<Vec<StoredEnt
     Ok(entries.bind(before).bind(count).all(db).await?)
 }
 
-pub async fn by_id(db: &Db, id: i64) -> Result<Option<StoredEntry>> {
+pub async fn by_id(on: impl Into<On<'_>>, id: i64) -> Result<Option<StoredEntry>> {
     Ok(sql("SELECT * FROM listed_entries WHERE id = $1")
         .bind(id)
-        .optional(db)
+        .optional(on)
         .await?)
 }
 

@@ -2,25 +2,34 @@
 
 use std::time::Duration;
 
+use jiff::Timestamp;
+
 use super::{
-    check_size, feed,
+    Origin, StoredEntry, Writer, check_size, feed,
     history::{self, MAX_CHANGES},
     imports::{self, Plan, batches::ROWS_AT_ONCE},
+    store::{self, LISTED_LINE},
     writer::STAFF_PURGE_DELAY,
 };
 use crate::{
-    exclusions::{Entry, HandBack, Listed, Provenance, Source, Target},
-    portal::platform::{Error, Portal, Result, audit::Actor, db::sql, i18n::Message, sha256_hex},
+    exclusions::{Entry, EntrySet, HandBack, Listed, Source, Target},
+    names::Host,
+    portal::platform::{
+        Error, Portal, Result,
+        audit::Actor,
+        db::{Db, Query, Time, sql},
+        i18n::Message,
+        sha256_hex,
+    },
     robots::is_product_token,
 };
 
 /// The same as that of the file which mirrors write.
 const IMPORT_NAME: &str = "vanished.csv";
-/// An entry is no longer missing once an equal one of its kind stands, or has been added since.
-const IS_MISSING: &str = "NOT EXISTS (
-    SELECT 1 FROM listed_entries AS listed WHERE listed.reversed_host = vanished.reversed_host AND listed.line = vanished.line
-      AND (listed.lifted_at IS NULL OR listed.added_sequence > vanished.sequence)
-      AND vanished.source IN ('import', listed.source) AND (vanished.is_purged = 0 OR listed.purge_after IS NOT NULL))";
+
+fn digest(listed: &Listed) -> String {
+    sha256_hex(listed.to_string())
+}
 
 fn is_well_formed(Entry { target, bots, .. }: &Entry) -> bool {
     Target::parse(&target.to_string(), Some(target.scope)).as_ref() == Ok(target)
@@ -28,105 +37,179 @@ fn is_well_formed(Entry { target, bots, .. }: &Entry) -> bool {
 }
 
 /// Notes what a mirror hands back. The list stays as it is.
-pub async fn note(portal: &Portal, HandBack { cursor, entries }: HandBack) -> Result<()> {
-    if !history::contains(&portal.db, cursor).await? {
+pub async fn note(portal: &Portal, handed: HandBack) -> Result<()> {
+    let (db, now) = (&portal.db, portal.clock.now());
+    if !history::contains(db, handed.cursor).await? {
         return Err(Error::invalid("cursor", Message::new("vanished-cursor")));
     }
+    let mut entries: Vec<_> = handed.entries.into_iter().map(Listed::into_asked).collect();
     if !entries.iter().all(|listed| is_well_formed(&listed.entry)) {
         return Err(Error::invalid(
             "entries",
             Message::new("vanished-malformed"),
         ));
     }
-    let noted = sql("SELECT count(*) FROM vanished")
-        .number(&portal.db)
-        .await?;
+    let noted = sql("SELECT count(*) FROM vanished").number(db).await?;
     check_size(noted + entries.len() as i64, "entries")?;
+    let age = Duration::try_from_secs_f64(handed.age).unwrap_or_default();
+    let known_at = now.checked_sub(age).unwrap_or(now);
+    // A mirror that was away may hand back what was put back and lifted meanwhile.
+    let lifted = lifted_since(db, &entries, known_at).await?;
+    let outdated: Vec<_> = entries
+        .extract_if(.., |listed| lifted.accounts_for(listed))
+        .collect();
+    drop_from_mirrors(portal, &Actor::Portal, &outdated).await?;
+    // In one order, so that two replicas cannot deadlock.
     let row = |listed: &Listed| {
-        let (entry, Provenance { source, is_purged }) = (&listed.entry, listed.provenance);
         (
-            sha256_hex(listed.to_string()),
-            entry.target.host.reversed(),
-            entry.line(),
-            source,
-            u8::from(is_purged),
+            digest(listed),
+            listed.entry.target.host.reversed(),
+            listed.to_string(),
         )
     };
-    // In one order, so that two replicas cannot deadlock.
     let mut rows: Vec<_> = entries.iter().map(row).collect();
     rows.sort();
     let insert = sql(format!(
-        "INSERT INTO vanished (digest, reversed_host, line, source, is_purged, sequence)
-         SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, CAST(value ->> 4 AS BIGINT), $2 FROM {}
-         WHERE true ON CONFLICT DO NOTHING",
-        portal.db.json_items()
+        "INSERT INTO vanished (digest, reversed_host, line, known_at)
+         SELECT value ->> 0, value ->> 1, value ->> 2, $2 FROM {} WHERE true ON CONFLICT DO NOTHING",
+        db.json_items()
     ));
-    portal
-        .db
-        .write(
-            insert
-                .bind(serde_json::to_string(&rows)?)
-                .bind(cursor.sequence),
-        )
+    db.write(insert.bind(serde_json::to_string(&rows)?).bind(known_at))
         .await?;
     Ok(())
 }
 
-pub async fn count(portal: &Portal) -> Result<i64> {
-    let count = sql(format!("SELECT count(*) FROM vanished WHERE {IS_MISSING}"));
-    Ok(count.number(&portal.db).await?)
+/// The entries on these entries' hosts that were lifted after that time.
+async fn lifted_since(db: &Db, entries: &[Listed], time: Timestamp) -> Result<EntrySet> {
+    let mut lifted = EntrySet::default();
+    for entries in entries.chunks(ROWS_AT_ONCE) {
+        let hosts: Vec<_> = entries
+            .iter()
+            .map(|listed| [listed.entry.target.host.reversed()])
+            .collect();
+        let rows = sql(format!(
+            "SELECT {LISTED_LINE} FROM listed_entries WHERE reversed_host IN (SELECT value ->> 0 FROM {}) AND lifted_at > $2",
+            db.json_items()
+        ));
+        for (listed,) in rows
+            .bind(serde_json::to_string(&hosts)?)
+            .bind(time)
+            .all::<(Listed,)>(db)
+            .await?
+        {
+            lifted.add_from(&listed.entry, listed.provenance);
+        }
+    }
+    Ok(lifted)
 }
 
+/// The noted entries that are still missing, and those that have been put back in some way.
+async fn sort_out(portal: &Portal, noted: Query) -> Result<(Vec<Listed>, Vec<Listed>)> {
+    let mut rows: Vec<(Time, Listed)> = noted.all(&portal.db).await?;
+    if !rows.is_empty() {
+        feed::sync(portal).await?;
+    }
+    rows.sort();
+    let (mut missing, mut settled) = (Vec::new(), Vec::new());
+    for rows in rows.chunk_by(|first, second| first.0 == second.0) {
+        let entries: Vec<_> = rows.iter().map(|(_, listed)| listed.clone()).collect();
+        let lifted = lifted_since(&portal.db, &entries, rows[0].0.0).await?;
+        let (list, _) = portal.mirror.snapshot()?;
+        for listed in entries {
+            match lifted.accounts_for(&listed) || list.entries().accounts_for(&listed) {
+                true => settled.push(listed),
+                false => missing.push(listed),
+            }
+        }
+    }
+    Ok((missing, settled))
+}
+
+const ALL: &str = "SELECT known_at, line FROM vanished";
+
 /// Owners' entries first.
-pub async fn first(portal: &Portal, count: i64) -> Result<Vec<Listed>> {
-    let rows = sql(format!(
-        "SELECT line, source, is_purged FROM vanished WHERE {IS_MISSING}
-         ORDER BY source = 'import', source, reversed_host, line LIMIT $1"
+pub async fn missing(portal: &Portal) -> Result<Vec<Listed>> {
+    let (mut missing, _) = sort_out(portal, sql(ALL)).await?;
+    missing.sort_by_key(|listed| listed.provenance.source);
+    Ok(missing)
+}
+
+/// Those on this name and below it.
+fn noted_within(host: &Host) -> Query {
+    let noted = sql(format!(
+        "{ALL} WHERE reversed_host >= $1 AND reversed_host < $2"
     ));
-    let listed = |(entry, source, is_purged): (Entry, Source, i64)| Listed {
-        entry,
-        provenance: Provenance {
-            source,
-            is_purged: is_purged != 0,
-        },
-    };
-    Ok(rows
-        .bind(count)
-        .all(&portal.db)
-        .await?
-        .into_iter()
-        .map(listed)
-        .collect())
+    noted.bind(host.reversed()).bind(host.reversed() + "~")
+}
+
+pub async fn missing_within(portal: &Portal, host: &Host) -> Result<Vec<Listed>> {
+    Ok(sort_out(portal, noted_within(host)).await?.0)
+}
+
+/// Lists the vanished entries within a domain that a request is about to lift. The lift then reaches the mirrors too.
+pub async fn put_back_to_lift(
+    writer: &mut Writer<'_>,
+    domain: &Host,
+    is_lifted: impl Fn(&Entry, Source) -> bool,
+) -> Result<Vec<StoredEntry>> {
+    let (noted, mut listed_again) = (
+        noted_within(domain)
+            .all::<(Time, Listed)>(&mut *writer.tx)
+            .await?,
+        Vec::new(),
+    );
+    for (_, listed) in noted {
+        let (entry, source) = (&listed.entry, listed.provenance.source);
+        let bound = entry.bound(writer.profile());
+        let is_back = |stored: &StoredEntry| (&stored.entry, stored.source) == (&*bound, source);
+        if is_lifted(&bound, source)
+            && !writer
+                .standing_on(&entry.target.host)
+                .await?
+                .iter()
+                .any(is_back)
+        {
+            let id = writer.add(entry, Origin::Restore(source), "").await?;
+            listed_again.extend(store::by_id(&mut *writer.tx, id).await?);
+            sql("DELETE FROM vanished WHERE digest = $1")
+                .bind(digest(&listed))
+                .run(writer.tx)
+                .await?;
+        }
+    }
+    Ok(listed_again)
 }
 
 /// All of them, if they are as many as the admin has seen.
-async fn as_seen(portal: &Portal, seen: i64) -> Result<Vec<Listed>> {
-    match first(portal, i64::MAX).await? {
-        entries if seen > 0 && entries.len() as i64 == seen => Ok(entries),
+async fn as_seen(portal: &Portal, seen: usize) -> Result<Vec<Listed>> {
+    match missing(portal).await? {
+        entries if seen > 0 && entries.len() == seen => Ok(entries),
         _ => Err(Error::invalid("", Message::new("vanished-changed"))),
     }
 }
 
 /// Puts them back as one import, which can be undone.
-pub async fn put_back(portal: &Portal, actor: &Actor, seen: i64) -> Result<()> {
+pub async fn put_back(portal: &Portal, actor: &Actor, seen: usize) -> Result<()> {
     let entries = as_seen(portal, seen).await?;
     restore(portal, actor, entries.clone(), Duration::ZERO).await?;
     forget(portal, &entries).await
 }
 
+pub async fn discard(portal: &Portal, actor: &Actor, seen: usize) -> Result<()> {
+    drop_from_mirrors(portal, actor, &as_seen(portal, seen).await?).await
+}
+
 /// Mirrors drop a vanished entry when they see it added, so each is added and lifted again.
-pub async fn discard(portal: &Portal, actor: &Actor, seen: i64) -> Result<()> {
+async fn drop_from_mirrors(portal: &Portal, actor: &Actor, entries: &[Listed]) -> Result<()> {
     // A mirror sees the entries of a larger import only if it still stands.
-    for entries in as_seen(portal, seen).await?.chunks(MAX_CHANGES as usize) {
-        let plain = entries.iter().map(|listed| listed.entry.clone().into());
-        let id = imports::apply(
-            portal,
-            actor,
-            IMPORT_NAME,
-            &Plan::adding(plain.collect()),
-            |_| (),
-        )
-        .await?;
+    for entries in entries.chunks(MAX_CHANGES as usize) {
+        let plan = Plan::adding(
+            entries
+                .iter()
+                .map(|listed| listed.entry.clone().into())
+                .collect(),
+        );
+        let id = imports::apply(portal, actor, IMPORT_NAME, &plan, |_| ()).await?;
         imports::undo(portal, actor, id).await?;
         forget(portal, entries).await?;
     }
@@ -148,10 +231,7 @@ async fn restore(
 
 async fn forget(portal: &Portal, entries: &[Listed]) -> Result<()> {
     for entries in entries.chunks(ROWS_AT_ONCE) {
-        let digests: Vec<_> = entries
-            .iter()
-            .map(|listed| [sha256_hex(listed.to_string())])
-            .collect();
+        let digests: Vec<_> = entries.iter().map(|listed| [digest(listed)]).collect();
         let delete = format!(
             "DELETE FROM vanished WHERE digest IN (SELECT value ->> 0 FROM {})",
             portal.db.json_items()
@@ -165,9 +245,7 @@ async fn forget(portal: &Portal, entries: &[Listed]) -> Result<()> {
 }
 
 pub async fn forget_settled(portal: &Portal) -> Result<()> {
-    let settled = sql(format!("DELETE FROM vanished WHERE NOT ({IS_MISSING})"));
-    portal.db.write(settled).await?;
-    Ok(())
+    forget(portal, &sort_out(portal, sql(ALL)).await?.1).await
 }
 
 /// The database was restored under this running portal. It puts back what it alone remembers, so that all replicas agree.
@@ -180,7 +258,7 @@ pub async fn put_back_own(portal: &Portal) -> Result<()> {
     restore(
         portal,
         &Actor::Portal,
-        vanished.listed().collect(),
+        vanished.listed().map(Listed::into_asked).collect(),
         STAFF_PURGE_DELAY,
     )
     .await?;

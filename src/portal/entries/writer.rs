@@ -33,6 +33,8 @@ pub enum Origin {
         id: i64,
         by_file: bool,
     },
+    /// It was lost in a restore from backup.
+    Restore(Source),
 }
 
 /// Holds the list's lock until its transaction ends. So sequence follows commit order, and a
@@ -84,6 +86,7 @@ impl<'a> Writer<'a> {
                     now + STAFF_PURGE_DELAY
                 },
             ),
+            Origin::Restore(source) => (source, None, None, now + STAFF_PURGE_DELAY),
             Origin::Request { id, by_file } => (
                 if by_file {
                     Source::FileClaim

@@ -9,6 +9,7 @@ use tower_sessions::Session;
 
 use super::MAX_TEXT_CHARACTERS;
 use crate::portal::{
+    auth::staff,
     platform::{
         Result,
         db::{Tx, sql},
@@ -45,8 +46,11 @@ pub async fn keep(session: &Session, conversation: i64, draft: &Draft) -> Result
     Ok(kept.context("cannot store the draft")?)
 }
 
-/// For a form that arrives after its sign-in has expired. The answer must not be lost with it.
-pub async fn rescue(request: &mut Parts, web: &Web, draft: &Draft) -> Result<()> {
+/// For a form that arrives after its sign-in has expired. The answer must not be lost with it, but strangers store nothing.
+pub async fn rescue(request: &mut Parts, web: &Web, form_mark: &str, draft: &Draft) -> Result<()> {
+    if !staff::is_form_mark(web, form_mark).await? {
+        return Ok(());
+    }
     match <(Visitor, Session, Path<i64>)>::from_request_parts(request, web).await {
         Ok((visitor, session, Path(id))) if web.limits.spend(Activity::SignIn, visitor).is_ok() => {
             keep(&session, id, draft).await

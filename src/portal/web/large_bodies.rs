@@ -1,14 +1,22 @@
 //! Bounds the memory that visitors' uploads take, by refusing one before it is read.
 
 use axum::{
-    body::HttpBody,
+    body::{Body, HttpBody},
     extract::{FromRequestParts, Request, State},
     middleware::Next,
     response::{IntoResponse, Response},
 };
+use tower_http::timeout::DeadlineBody;
+use tower_sessions::Session;
 
-use super::{Web, api::Limited};
-use crate::portal::platform::{Error, limits::Visitor, slots::Slots};
+use super::{
+    Web,
+    api::{BODY_TIME, Limited},
+};
+use crate::portal::{
+    auth::sessions,
+    platform::{Error, limits::Visitor, slots::Slots},
+};
 
 const LARGE_BYTES: u64 = 256 << 10;
 
@@ -28,9 +36,19 @@ pub async fn admit<Refusal: From<Error> + IntoResponse>(
         return Ok(next.run(request).await);
     }
     let (mut parts, body) = request.into_parts();
-    let _slot = match Limited::from_request_parts(&mut parts, &web).await {
-        Ok(Limited(None)) => None,
-        _ => Some(web.0.large_bodies.take(visitor)?),
+    let is_staff = match parts.extensions.get::<Session>() {
+        Some(session) => sessions::signed_in(&web, session).await?.is_some(),
+        None => false,
     };
+    if is_staff
+        || matches!(
+            Limited::from_request_parts(&mut parts, &web).await,
+            Ok(Limited(None))
+        )
+    {
+        return Ok(next.run(Request::from_parts(parts, body)).await);
+    }
+    let _slot = web.0.large_bodies.take(visitor)?;
+    let body = Body::new(DeadlineBody::new(BODY_TIME, body));
     Ok(next.run(Request::from_parts(parts, body)).await)
 }

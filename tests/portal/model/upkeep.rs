@@ -141,10 +141,10 @@ impl Run {
                 lost.push(entry);
             }
         }
-        let (portal, count) = (self.app.portal(), lost.len() as i64);
+        let (portal, count) = (self.app.portal(), lost.len());
         if count > 0 {
             eventually("the hand-back", async || {
-                vanished::count(portal).await.unwrap() == count
+                vanished::missing(portal).await.unwrap().len() == count
             })
             .await;
             vanished::put_back(portal, &Actor::Command, count)

@@ -145,7 +145,7 @@ impl<'a> PrivatePage<'a> {
             // An entry that the page does not show could override anything but a removal.
             _ if now.gap.is_some() && kind != Some(Kind::Remove) => ("claim-title", false),
             _ if is_fulfilled && kind != Some(Kind::Lift) => ("claim-request-done-title", true),
-            _ if now.entries.is_empty() && now.gap.is_none() => {
+            _ if now.entries.is_empty() && now.gap.is_none() && !now.has_vanished => {
                 ("claim-nothing-title", is_fulfilled)
             }
             _ => ("claim-title", false),

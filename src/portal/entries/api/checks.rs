@@ -120,7 +120,9 @@ pub async fn check_one<E: Engine, Admitted>(
     let ((gate, mirror), bot) = (engine.parts()?, question.bot.as_deref());
     gate.bot(bot)?;
     let url = LazyUrl::parse(&question.url).map_err(invalid_url)?;
-    Ok(Json(mirror.consult(|list| list.status(&url, bot))?))
+    Ok(Json(
+        mirror.consult(|list| gate.status_in(list, &url, bot))?,
+    ))
 }
 
 #[derive(Deserialize, utoipa::ToSchema)]
@@ -193,7 +195,7 @@ fn answer(engine: &impl Engine, body: &RawBody<80>) -> ApiResult<Vec<u8>> {
             list.prefetch(parsed.iter().flatten());
             results.extend(parsed.iter().map(|url| match url {
                 Ok(url) => Answer {
-                    status: list.status(url, bot),
+                    status: gate.status_in(list, url, bot),
                     error: None,
                 },
                 Err(error) => Answer {

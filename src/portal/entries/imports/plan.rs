@@ -37,7 +37,6 @@ impl Plan {
             ..Self::default()
         };
         for Listed { entry, provenance } in &mut entries {
-            entry.bots = profile.current_names(&entry.bots);
             provenance.is_purged |= purges_all && purges::is_needed(profile, entry);
             plan.is_purged |= provenance.is_purged;
             plan.tally.add(Tally::of(entry));
@@ -77,9 +76,6 @@ impl Plan {
             .collect();
         hosts.dedup();
         let mut found = store::standing_on(&portal.db, &hosts).await?;
-        for Imported { listed, .. } in &mut found {
-            listed.entry.bots = portal.profile().current_names(&listed.entry.bots);
-        }
         // Of equal ones the last stays. Listed without a purge is no cover for an entry that asks for one.
         found.sort_by_key(|found| found.listed.provenance.is_purged);
         let standing: foldhash::HashMap<_, _> = (found.iter())

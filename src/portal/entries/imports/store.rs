@@ -9,7 +9,7 @@ use crate::{
     exclusions::{Listed, MalformedEntry, Tally},
     names::Host,
     portal::{
-        entries::store::{LISTED_LINE, names_in},
+        entries::store::LISTED_LINE,
         platform::{
             Result,
             db::{Db, On, Query, Time, Tx, sql},
@@ -82,7 +82,7 @@ pub async fn standing_on(db: &Db, hosts: &[&Host]) -> Result<Vec<Imported>> {
     let hosts: Vec<_> = hosts.iter().map(|host| [host.reversed()]).collect();
     let rows = sql(format!(
         "SELECT import_id, rows_as_text FROM batches JOIN (
-           SELECT batch_id, string_agg(id || ' ' || coalesce(named_bots, '') || ' ' || {LISTED_LINE}, '|') AS rows_as_text
+           SELECT batch_id, string_agg(id || ' ' || {LISTED_LINE}, '|') AS rows_as_text
            FROM entries WHERE reversed_host IN (SELECT value ->> 0 FROM {}) AND lifted_at IS NULL GROUP BY batch_id
          ) AS found ON batch_id = batches.id WHERE added_sequence IS NOT NULL AND lifted_at IS NULL",
         db.json_items()
@@ -94,10 +94,8 @@ pub async fn standing_on(db: &Db, hosts: &[&Host]) -> Result<Vec<Imported>> {
         .await?
     {
         let read = |row: &str| {
-            let (id, rest) = row.split_once(' ')?;
-            let (named_bots, line) = rest.split_once(' ')?;
-            let mut listed: Listed = line.parse().ok()?;
-            listed.entry.bots = names_in(named_bots);
+            let (id, line) = row.split_once(' ')?;
+            let listed = line.parse::<Listed>().ok()?.into_asked();
             Some(Imported {
                 id: id.parse().ok()?,
                 import,

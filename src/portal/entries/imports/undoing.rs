@@ -39,10 +39,8 @@ async fn try_to_undo(portal: &Portal, actor: &Actor, id: i64) -> Result<bool> {
             freed.push(batch);
             continue;
         }
-        let unpurged =
-            "purge_after IS NOT NULL AND NOT EXISTS (SELECT 1 FROM purges WHERE entry_id = id)";
-        let unpurged = batches::ids_in(db, batch.id, unpurged).await?;
-        spared.extend(unpurged.into_iter().filter(|id| !still_purged.contains(id)));
+        let purged = batches::ids_in(db, batch.id, "purge_after IS NOT NULL").await?;
+        spared.extend(purged.into_iter().filter(|id| !still_purged.contains(id)));
     }
 
     let mut tx = db.begin().await?;

@@ -25,7 +25,7 @@ use crate::{
 
 /// A file of 64 MiB, and the form around it.
 pub const MAX_FORM_BYTES: usize = (64 << 20) + 4096;
-const VANISHED_SHOWN: i64 = 200;
+const VANISHED_SHOWN: usize = 200;
 const PATH: &str = "/bot/admin/imports";
 
 #[derive(Template)]
@@ -35,7 +35,6 @@ struct ImportsPage<'a> {
     form: &'a FormState,
     imports: Vec<Import>,
     vanished: Vec<Listed>,
-    vanished_count: i64,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -52,8 +51,8 @@ pub enum UploadAction {
     Upload,
     Undo(i64),
     /// These two carry the number of vanished entries that the page showed.
-    PutBack(i64),
-    Discard(i64),
+    PutBack(usize),
+    Discard(usize),
 }
 
 impl Form for UploadForm {
@@ -69,8 +68,7 @@ impl Form for UploadForm {
     async fn show(self, Admin(desk): Admin, form: FormState) -> Result<Response> {
         form.render(&ImportsPage {
             imports: imports::list(&desk.page.web).await?,
-            vanished_count: vanished::count(&desk.page.web).await?,
-            vanished: vanished::first(&desk.page.web, VANISHED_SHOWN).await?,
+            vanished: vanished::missing(&desk.page.web).await?,
             page: &desk.page,
             form: &form,
         })

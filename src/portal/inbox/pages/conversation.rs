@@ -188,10 +188,13 @@ impl Form for ConversationForm {
     }
 
     async fn turned_away(&self, request: &mut Parts, web: &Web) -> Result<()> {
-        if !staff::is_form_mark(web, &self.form_mark).await? {
-            return Ok(());
-        }
-        drafts::rescue(request, web, &Draft::new(&self.reply, self.seen)).await
+        drafts::rescue(
+            request,
+            web,
+            &self.form_mark,
+            &Draft::new(&self.reply, self.seen),
+        )
+        .await
     }
 }
 

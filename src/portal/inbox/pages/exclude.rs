@@ -37,6 +37,8 @@ pub struct ExcludeForm {
     #[serde(skip_serializing)]
     reply: String,
     #[serde(skip_serializing)]
+    form_mark: String,
+    #[serde(skip_serializing)]
     seen: Option<i64>,
 }
 
@@ -115,7 +117,15 @@ impl Form for ExcludeForm {
     async fn turned_away(&self, request: &mut Parts, web: &Web) -> Result<()> {
         match self.reply.is_empty() {
             true => Ok(()),
-            false => drafts::rescue(request, web, &Draft::new(&self.reply, self.seen)).await,
+            false => {
+                drafts::rescue(
+                    request,
+                    web,
+                    &self.form_mark,
+                    &Draft::new(&self.reply, self.seen),
+                )
+                .await
+            }
         }
     }
 }
