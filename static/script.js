@@ -58,20 +58,6 @@ function carryFieldsIntoLinks() {
 }
 
 /**
- * Enter sends a field that takes several lines but mostly gets one. Shift+Enter adds a line.
- * @returns {void}
- */
-function submitOnEnter() {
-  for (const form of document.forms) {
-    document.getElementById(form.dataset.enterSubmits ?? "")?.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-      event.preventDefault();
-      form.requestSubmit();
-    });
-  }
-}
-
-/**
  * Follows a page whose state changes on the server: reloads on a new state, else updates its status.
  * @returns {Promise<void>}
  */
@@ -142,7 +128,6 @@ function renewKeysAfterBack() {
 addCopyButtons();
 addPrintButton();
 carryFieldsIntoLinks();
-submitOnEnter();
 void followLiveState();
 keepAnswersAcrossLanguages();
 renewKeysAfterBack();

@@ -9,7 +9,7 @@ bots-lead = Was { $count ->
        *[other] die Crawler von { $operator } tun und wie du sie sperrst
     }.
 task-block = Per robots.txt sperren
-task-block-text = Kopiere ein paar Zeilen, für die ganze Website oder einen Teil.
+task-block-text = Wir schreiben die Regel für dich, für die ganze Website oder einen Teil.
 task-check = robots.txt testen
 task-check-text = Sieh, was wir abrufen dürfen und welche Zeile entscheidet.
 task-remove-text = Dauerhaft, mit einem DNS-Eintrag und ohne Konto.
@@ -20,6 +20,7 @@ bot-when = Wann er kommt
 bot-reads = Was er liest
 bot-never = Was er nie tut
 bot-user-agent = User-Agent
+bot-shared-agent = Er sendet den User-Agent von { $bot }.
 bot-groups = Befolgt die Gruppe
 bot-groups-else = sonst
 bot-pace = Tempo
@@ -33,13 +34,12 @@ bot-timeout-text = Wartet höchstens { $duration } auf eine Seite.
 bot-cache = Kopie der robots.txt
 bot-cache-text = Wird höchstens { $duration } lang verwendet.
 block-title = So sperrst du uns aus
-block-intro = Trag einen dieser Blöcke in die Datei robots.txt im Hauptverzeichnis deiner Website ein. Jede Subdomain hat ihre eigene Datei.
-block-all = { $bots } für die ganze Website sperren
-block-one = Nur { $bots } sperren
-block-path = Einen Pfad sperren, etwa { $path }
-block-freed = Ohne eigene Gruppe befolgt { $freed } die Regeln für { $blocked }. Die zweite Gruppe hält deine Website für { $freed } offen.
-block-own-group = Ein Bot mit eigener Gruppe befolgt deine Regeln für * nicht mehr. Wiederhole dort also alle, die weiter gelten sollen.
-block-write-for-me = Der Tester schreibt die Änderung für dich.
+block-intro = Nenne deine Website, und wir schreiben die Regel in eine Kopie deiner robots.txt. Alle deine anderen Regeln bleiben erhalten. Danach kannst du einzelne Bots und Pfade wählen. Jede Subdomain hat ihre eigene Datei.
+block-site = Deine Website, etwa example.org
+block-all = Von Hand: { $bots } für die ganze Website sperren
+block-all-where = Setze diese Zeilen an den Anfang deiner robots.txt, direkt über die erste User-agent-Zeile. Weiter unten können sie Teil einer anderen Gruppe werden und auch fremde Crawler aussperren. Nennt die Datei schon einen unserer Bots, nutze das Feld oben.
+block-path = Von Hand: einen Pfad sperren, etwa { $path }
+block-path-where = Nimm diese Zeilen als ganze Datei, wenn deine Website noch keine robots.txt hat. Nutze sonst das Feld oben, denn mit eigener Gruppe befolgt ein Bot deine Regeln für * nicht mehr.
 block-or-remove = { $index ->
         [yes] Die robots.txt stoppt Besuche. Seiten, die schon im Index stehen, entfernt sie nicht.
        *[no] Du kannst die Besuche auch ohne robots.txt stoppen, für eine Domain samt allen Subdomains.
@@ -63,21 +63,27 @@ task-address-text = Prüfe eine IP-Adresse oder Zeilen aus deinem Zugriffslog.
 address-title = Waren das wirklich wir?
 address-lead = Den Namen unseres Bots kann jeder mitschicken. Erst die IP-Adresse zeigt, ob ein Besuch von uns kam.
 address-input = IP-Adresse oder Logzeilen
-    .hint = Von Apache, nginx oder Caddy. Von dem, was du einfügst, behalten wir keine lesbare Kopie.
+    .hint = Von deinem Webserver, Proxy, CDN oder Hosting-Panel, als Text oder JSON. Was du einfügst, speichern wir nicht in lesbarer Form.
 address-button = Prüfen
 address-none = Gib eine IP-Adresse wie 192.0.2.5 ein oder Logzeilen, die eine enthalten.
 address-too-many = Füge höchstens { $limit } Zeilen ein.
 address-summary = Anfragen von unseren Adressen: { $ours } von { $total }.
+address-doubtful = Bei { $count } der übrigen können wir es nicht sagen.
+address-summary-unknown = Wir können nicht sagen, ob diese { $total } Anfragen von uns kamen.
 address-today = Wo kein Datum steht, gilt die Antwort für heute.
-address-no-date = Heute
+address-own-proxy = Gehört eine solche Adresse zu deinem eigenen Proxy oder CDN, zeigt das Log nicht, wer angefragt hat. Lass dann den Header X-Forwarded-For mitschreiben.
+address-vague-times = Eine Uhrzeit ohne Zeitzone steht hier als UTC und wurde für jede Zeitzone geprüft.
+address-forwarded = Weitergeleitet: Ein anderer Rechner hat sich verbunden und diese Adresse genannt. Darauf ist Verlass, wenn es dein eigener Proxy oder dein CDN ist.
+address-no-date = Kein Datum
+address-at = { $time }
+address-span = Von { $first } bis { $last }
 address-lines = { $count ->
         [one] Zeile { $lines }
        *[other] { $count } Zeilen: { $lines }
     }
-address-more = Weitere Adressen, oben mitgezählt, aber nicht aufgeführt: { $count }.
 address-unreadable = { $count ->
-        [one] Zeile { $line } enthält keine Client-Adresse.
-       *[other] { $count } Zeilen enthalten keine Client-Adresse, zuerst Zeile { $line }.
+        [one] In Zeile { $lines } steht keine Client-Adresse.
+       *[other] In diesen Zeilen steht keine Client-Adresse: { $lines }.
     }
 address-incomplete = Wir veröffentlichen keine vollständige Liste. Eine hier unbekannte Adresse kann also trotzdem zu uns gehören. Frag im Zweifel nach.
 standing-ours = Gehört zu uns
@@ -85,6 +91,12 @@ standing-other_time = Gehörte zu dieser Zeit nicht zu uns
 standing-unknown = Uns nicht bekannt
 standing-not_ours = Gehört nicht zu uns
 standing-impostor = Gibt sich fälschlich als unser Bot aus
+standing-doubt = Nicht feststellbar
+doubt-private_address = Das ist eine private Adresse, vermutlich die deines Proxys. Lass im Log den Header X-Forwarded-For mitschreiben.
+doubt-cdn_address = Diese Adresse gehört Cloudflare, das Anfragen für andere weiterreicht. Lass im Log den Header CF-Connecting-IP mitschreiben.
+doubt-shortened_address = Die Adresse scheint aus Datenschutzgründen gekürzt zu sein und kann daher für viele stehen.
+doubt-unreadable_date = In dieser Zeile können wir kein Datum lesen, und unsere Adressen ändern sich mit der Zeit.
+doubt-vague_date = Die Adresse gehörte nur zu einigen der Zeiten zu uns, die dieses Datum bedeuten kann. Ihm fehlt die Zeitzone, oder Tag und Monat sind vertauschbar.
 reverse-confirmed = Reverse-DNS heute: { $name }, und der Name führt zu dieser Adresse zurück.
 reverse-failed = Das Reverse-DNS ließ sich gerade nicht prüfen.
 reverse-forward_differs = Reverse-DNS heute: { $name }, aber der Name führt nicht zu dieser Adresse zurück.

@@ -9,7 +9,7 @@ bots-lead = What the { $count ->
        *[other] crawlers of { $operator } do, and how to block them
     }.
 task-block = Block with robots.txt
-task-block-text = Copy a few lines, for the whole site or a part of it.
+task-block-text = We write the rule for you, for the whole site or a part of it.
 task-check = Test your robots.txt
 task-check-text = See what we may fetch, and which line decides.
 task-remove-text = Permanently, with one DNS record and no account.
@@ -20,6 +20,7 @@ bot-when = When it comes
 bot-reads = What it reads
 bot-never = What it never does
 bot-user-agent = User agent
+bot-shared-agent = It sends the user agent of { $bot }.
 bot-groups = Obeys the group
 bot-groups-else = else
 bot-pace = Pace
@@ -33,13 +34,12 @@ bot-timeout-text = Gives up on a page within { $duration }.
 bot-cache = Copy of robots.txt
 bot-cache-text = Kept for { $duration } at most.
 block-title = How to block us
-block-intro = Add one of these to the file robots.txt at the top level of your site. Each subdomain has a file of its own.
-block-all = Block { $bots } from the whole site
-block-one = Block only { $bots }
-block-path = Block one path, such as { $path }
-block-freed = With no group of its own, { $freed } obeys the rules for { $blocked }. The second group keeps your site open to it.
-block-own-group = A bot with a group of its own no longer follows your rules for *, so repeat those that should still hold.
-block-write-for-me = The tester can write the change for you.
+block-intro = Name your site, and we write the rule into a copy of your robots.txt, with all your other rules kept. You can then choose single bots and paths. Each subdomain has a file of its own.
+block-site = Your site, such as example.org
+block-all = By hand: block { $bots } from the whole site
+block-all-where = Put these lines at the top of your robots.txt, right above its first User-agent line. Further down, they can join another group and shut out other crawlers too. If the file names one of our bots already, use the field above.
+block-path = By hand: block one path, such as { $path }
+block-path-where = Use these lines as the whole file, if your site has no robots.txt yet. Otherwise use the field above: with a group of its own, a bot no longer follows your rules for *.
 block-or-remove = { $index ->
         [yes] robots.txt stops visits. It does not take pages out of the index that are already there.
        *[no] You can also stop visits to a domain and all its subdomains at once, without robots.txt.
@@ -63,21 +63,27 @@ task-address-text = Check an IP address or lines from your access log.
 address-title = Was that really us?
 address-lead = Anyone can send our bot's name. The IP address shows whether a visit came from us.
 address-input = IP address or log lines
-    .hint = From Apache, nginx or Caddy. We keep no readable copy of what you paste.
+    .hint = From your web server, proxy, CDN or hosting panel, as text or JSON. We keep no readable copy of what you paste.
 address-button = Check
 address-none = Enter an IP address, like 192.0.2.5, or log lines that hold one.
 address-too-many = Paste at most { $limit } lines.
 address-summary = { $ours } of { $total } requests came from our addresses.
+address-doubtful = For { $count } of the others we cannot tell.
+address-summary-unknown = We cannot tell whether these { $total } requests came from us.
 address-today = Where no date is given, the answer is for today.
-address-no-date = Today
+address-own-proxy = If such an address belongs to your own proxy or CDN, the log does not show who asked. Have it record the X-Forwarded-For header.
+address-vague-times = A time without a zone is shown as UTC, and was judged for every zone.
+address-forwarded = Forwarded: another machine connected and named this address. That can be trusted if it is your own proxy or CDN.
+address-no-date = No date
+address-at = { $time }
+address-span = From { $first } to { $last }
 address-lines = { $count ->
         [one] Line { $lines }
        *[other] { $count } lines: { $lines }
     }
-address-more = Further addresses, counted above and not shown: { $count }.
 address-unreadable = { $count ->
-        [one] Line { $line } holds no client address.
-       *[other] { $count } lines hold no client address, the first being line { $line }.
+        [one] Line { $lines } holds no client address.
+       *[other] These lines hold no client address: { $lines }.
     }
 address-incomplete = We do not publish a complete list, so an address that is not known here may still be ours. If in doubt, ask.
 standing-ours = Ours
@@ -85,6 +91,12 @@ standing-other_time = Not ours at that time
 standing-unknown = Not known to us
 standing-not_ours = Not ours
 standing-impostor = An impostor that uses our name
+standing-doubt = Cannot tell
+doubt-private_address = This is a private address, probably of your own proxy. Have your log record the X-Forwarded-For header.
+doubt-cdn_address = This address belongs to Cloudflare, which passes on requests for others. Have your log record the CF-Connecting-IP header.
+doubt-shortened_address = The address looks shortened for privacy, so it could stand for many.
+doubt-unreadable_date = We cannot read a date in this line, and our addresses change over time.
+doubt-vague_date = The address was ours at only some of the times that this date can mean. It lacks a time zone, or day and month can be swapped.
 reverse-confirmed = Reverse DNS today: { $name }, which leads back to this address.
 reverse-failed = Reverse DNS could not be checked just now.
 reverse-forward_differs = Reverse DNS today: { $name }, but that name does not lead back to this address.

@@ -2,14 +2,20 @@
 
 use std::{
     net::{IpAddr, SocketAddr},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
     time::Duration,
 };
 
+use futures_util::{FutureExt, StreamExt, stream::FuturesUnordered};
 use hickory_resolver::{
     TokioResolver,
-    config::{LookupIpStrategy, NameServerConfig, ResolveHosts, ResolverConfig},
+    config::{LookupIpStrategy, NameServerConfig, ResolveHosts, ResolverConfig, ResolverOpts},
     net::{self, NetError, runtime::TokioRuntimeProvider},
     proto::rr::{Name, RData, RecordType},
+    system_conf::read_system_conf,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -32,44 +38,78 @@ pub struct TxtAnswer {
 
 #[derive(Clone)]
 pub struct Dns {
-    resolver: TokioResolver,
+    /// One for each server. A resolver for several gives up as soon as one of them refuses.
+    resolvers: Arc<[TokioResolver]>,
+    /// The one that answered last. It is asked first, since it may have the answer in its cache.
+    fastest: Arc<AtomicUsize>,
 }
 
 impl Dns {
     /// Uses these resolvers, or the system's if none is given.
     pub(super) fn through(resolvers: &[SocketAddr]) -> Result<Self, NetError> {
-        Self::build(resolvers, true)
+        if resolvers.is_empty() {
+            let (system, options) = read_system_conf()?;
+            return Self::build(system.name_servers().to_vec(), options);
+        }
+        Self::build(resolvers.iter().map(server).collect(), without_hosts_file())
     }
 
-    /// Asks one authoritative server, which has no cache to remember a miss in.
-    pub(super) fn at(name_server: SocketAddr) -> Result<Self, NetError> {
-        Self::build(&[name_server], false)
+    /// Asks the addresses of one authoritative server, which has no cache to remember a miss in.
+    pub(super) fn at(name_server: &[SocketAddr]) -> Result<Self, NetError> {
+        let mut options = without_hosts_file();
+        options.recursion_desired = false;
+        Self::build(name_server.iter().map(server).collect(), options)
     }
 
-    fn build(servers: &[SocketAddr], recursive: bool) -> Result<Self, NetError> {
-        let mut builder = if servers.is_empty() {
-            TokioResolver::builder_tokio()?
-        } else {
-            let config = ResolverConfig::from_name_servers(servers.iter().map(server).collect());
-            let mut builder =
-                TokioResolver::builder_with_config(config, TokioRuntimeProvider::default());
-            builder.options_mut().use_hosts_file = ResolveHosts::Never;
-            builder
-        };
-        let options = builder.options_mut();
+    fn build(servers: Vec<NameServerConfig>, mut options: ResolverOpts) -> Result<Self, NetError> {
+        let is_recursive = options.recursion_desired;
         options.ip_strategy = LookupIpStrategy::Ipv4AndIpv6;
-        options.timeout = Duration::from_secs(if recursive { 4 } else { 2 });
-        options.attempts = usize::from(recursive);
-        options.recursion_desired = recursive;
+        options.timeout = Duration::from_secs(if is_recursive { 4 } else { 2 });
+        options.attempts = usize::from(is_recursive);
         // An owner who has just published a record must not meet our memory of its absence.
         options.negative_max_ttl = Some(Duration::ZERO);
         options.positive_max_ttl = Some(Duration::from_secs(60));
-        let resolver = builder.build()?;
-        Ok(Self { resolver })
+        let resolver = |server| {
+            let config = ResolverConfig::from_name_servers(vec![server]);
+            TokioResolver::builder_with_config(config, TokioRuntimeProvider::default())
+                .with_options(options.clone())
+                .build()
+        };
+        Ok(Self {
+            resolvers: servers
+                .into_iter()
+                .map(resolver)
+                .collect::<Result<_, _>>()?,
+            fastest: Arc::default(),
+        })
+    }
+
+    /// Asks all servers at once. The first answer counts, also one that there is no such record.
+    async fn ask<'a, T, Answer: Future<Output = Result<T, NetError>>>(
+        &'a self,
+        question: impl Fn(&'a TokioResolver) -> Answer,
+    ) -> Result<T, NetError> {
+        let (count, first) = (self.resolvers.len(), self.fastest.load(Ordering::Relaxed));
+        let asked = (0..count).map(|turn| (first + turn) % count);
+        let mut answers: FuturesUnordered<_> = asked
+            .map(|index| question(&self.resolvers[index]).map(move |answer| (index, answer)))
+            .collect();
+        let mut failure = NetError::NoConnections;
+        while let Some((index, answer)) = answers.next().await {
+            match answer {
+                Err(error) if !is_answer(&error) => failure = error,
+                answer => {
+                    self.fastest.store(index, Ordering::Relaxed);
+                    return answer;
+                }
+            }
+        }
+        Err(failure)
     }
 
     pub async fn addresses(&self, host: &str) -> Result<Vec<IpAddr>, DnsError> {
-        let found = self.resolver.lookup_ip(absolute(host)?).await;
+        let name = absolute(host)?;
+        let found = self.ask(|resolver| resolver.lookup_ip(name.clone())).await;
         found
             .map(|found| found.iter().collect())
             .or_else(no_records)
@@ -88,9 +128,9 @@ impl Dns {
 
     /// The zone that holds a name. Its SOA record comes as the answer, or with the word that there is none.
     pub async fn zone_of(&self, name: &str) -> Option<String> {
+        let name = absolute(name).ok()?;
         match self
-            .resolver
-            .lookup(absolute(name).ok()?, RecordType::SOA)
+            .ask(|resolver| resolver.lookup(name.clone(), RecordType::SOA))
             .await
         {
             Ok(found) => {
@@ -160,8 +200,12 @@ impl Dns {
     /// Always asks anew: these lookups decide proofs.
     async fn records(&self, name: &str, kind: RecordType) -> Result<Vec<RData>, DnsError> {
         let name = absolute(name)?;
-        self.resolver.clear_lookup_cache(name.clone(), kind);
-        let found = self.resolver.lookup(name, kind).await;
+        for resolver in self.resolvers.iter() {
+            resolver.clear_lookup_cache(name.clone(), kind);
+        }
+        let found = self
+            .ask(|resolver| resolver.lookup(name.clone(), kind))
+            .await;
         found
             .map(|found| {
                 found
@@ -172,6 +216,16 @@ impl Dns {
             })
             .or_else(no_records)
     }
+}
+
+fn without_hosts_file() -> ResolverOpts {
+    let mut options = ResolverOpts::default();
+    options.use_hosts_file = ResolveHosts::Never;
+    options
+}
+
+fn is_answer(error: &NetError) -> bool {
+    matches!(error, NetError::Dns(net::DnsError::NoRecordsFound(_)))
 }
 
 fn server(address: &SocketAddr) -> NameServerConfig {

@@ -38,6 +38,8 @@ pub enum Failure {
     CertificateName,
     #[error("the TLS handshake failed")]
     Tls,
+    #[error("the answer is not HTTP, or has too many headers")]
+    BadAnswer,
     #[error("the body broke off or could not be decoded")]
     BrokenBody,
     #[error("a redirect leads to no web address")]
@@ -60,6 +62,9 @@ pub(super) fn failure_of(error: &reqwest::Error) -> Failure {
         }
         if let Some(tls) = current.downcast_ref::<rustls::Error>() {
             return failure_of_tls(tls);
+        }
+        if current.downcast_ref().is_some_and(hyper::Error::is_parse) {
+            return Failure::BadAnswer;
         }
         // `io::Error::source` skips the error that it wraps.
         cause = match current.downcast_ref::<io::Error>() {

@@ -8,7 +8,8 @@ use url::Url;
 
 use super::{
     Decision, Failure, Gate, GateError,
-    http::{MAX_REDIRECTS, read_body, redirect_target},
+    body::read_body,
+    http::{MAX_REDIRECTS, redirect_target},
     pacing::{Pacing, Site},
 };
 use crate::{
@@ -110,7 +111,7 @@ impl Fetcher {
     }
 
     async fn request(&self, url: Url, site: &Site) -> Result<Answer, FetchError> {
-        let response = self.gate.http.get(&url, &self.conduct.user_agent).await?;
+        let mut response = self.gate.http.get(&url, &self.conduct.user_agent).await?;
         let status = response.status();
         if matches!(
             status,
@@ -124,8 +125,8 @@ impl Fetcher {
         if let Some(target) = redirect_target(&response)? {
             return Ok(Answer::Redirect(target));
         }
+        let body = read_body(&mut response, MAX_PAGE_BYTES + 1).await?;
         let headers = response.headers().clone();
-        let body = read_body(response, MAX_PAGE_BYTES + 1).await?;
         if body.len() > MAX_PAGE_BYTES {
             return Err(FetchError::TooLarge);
         }

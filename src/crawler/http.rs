@@ -21,6 +21,10 @@ const WEB_PORTS: [u16; 4] = [80, 443, 8080, 8443];
 /// RFC 9309 section 2.3.1.2 asks for at least five.
 pub(super) const MAX_REDIRECTS: usize = 5;
 
+const MAX_HEADERS: usize = 1000;
+/// Of one name server. Some may be down, or of a family that this machine cannot reach.
+const MAX_ADDRESSES_ASKED: usize = 4;
+
 /// The `[network]` settings.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default)]
@@ -78,8 +82,16 @@ impl Http {
 
     /// A direct line to a name server that a zone names, if the guard admits it.
     pub async fn name_server(&self, host: &str) -> Result<Dns, Failure> {
-        let address = self.resolver.admitted_addresses(host).await?[0];
-        Dns::at(SocketAddr::new(address, self.name_server_port)).map_err(|_| Failure::Dns)
+        let addresses = self
+            .resolver
+            .admitted_addresses(host)
+            .await?
+            .into_iter()
+            .take(MAX_ADDRESSES_ASKED);
+        let sockets: Vec<_> = addresses
+            .map(|address| SocketAddr::new(address, self.name_server_port))
+            .collect();
+        Dns::at(&sockets).map_err(|_| Failure::Dns)
     }
 
     /// Sends one request. The caller follows redirects, so that each hop comes through here.
@@ -91,7 +103,8 @@ impl Http {
             .await?;
         let request = client
             .get(url.clone())
-            .header(header::USER_AGENT, user_agent);
+            .header(header::USER_AGENT, user_agent)
+            .header(header::ACCEPT_ENCODING, "gzip, deflate, br, zstd");
         request.send().await.map_err(|error| failure_of(&error))
     }
 
@@ -122,6 +135,14 @@ impl Http {
             .dns_resolver(self.resolver.clone())
             // Shared out among a name's addresses, so that a silent one leaves time for the next.
             .connect_timeout(Duration::from_secs(10))
+            // Browsers read such headers, so sites send them.
+            .http1_allow_obsolete_multiline_headers_in_responses(true)
+            .http1_allow_spaces_after_header_name_in_responses(true)
+            .http1_ignore_invalid_headers_in_responses(true)
+            .http1_max_headers(MAX_HEADERS)
+            .http2_max_header_list_size(256 << 10)
+            // Its decoder stops after the first of several members, so `read_body` does this.
+            .no_gzip()
             .pool_idle_timeout(Duration::from_secs(15))
             .build();
         client.map_err(|error| {
@@ -141,17 +162,6 @@ pub(super) fn redirect_target(response: &Response) -> Result<Option<Url>, Failur
     let target = location.and_then(|location| response.url().join(&location).ok());
     let target = target.and_then(|target| parse_url(target.as_str()).ok());
     target.map(Some).ok_or(Failure::BadRedirect)
-}
-
-/// Reads at most `limit` bytes, counted after decompression.
-pub async fn read_body(mut response: Response, limit: usize) -> Result<Vec<u8>, Failure> {
-    let mut body = Vec::new();
-    while body.len() < limit
-        && let Some(chunk) = response.chunk().await.map_err(|_| Failure::BrokenBody)?
-    {
-        body.extend_from_slice(&chunk[..chunk.len().min(limit - body.len())]);
-    }
-    Ok(body)
 }
 
 /// Filters as the connection is made, so that a second DNS answer cannot slip past the guard.

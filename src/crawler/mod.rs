@@ -1,6 +1,7 @@
 //! The worker's side: one [`Gate`] decides whether a bot may fetch a URL, and a [`Fetcher`]
 //! on top of it keeps the profile's promises. [`Worker::start`] sets both up.
 
+mod body;
 mod clock;
 mod dns;
 mod failure;
@@ -20,13 +21,14 @@ mod robots_fetch;
 mod sealed_file;
 mod worker;
 
+pub use body::read_body;
 pub use clock::Clock;
 pub use dns::{Dns, DnsError, TxtAnswer};
 pub use failure::Failure;
 pub use fetcher::{FetchError, Fetcher, Page};
 pub use gate::{Decision, ExclusionSource, Gate, GateError, GateReason};
 pub use guard::Guard;
-pub use http::{Http, Network, NetworkError, read_body};
+pub use http::{Http, Network, NetworkError};
 pub use list_copy::ListCopy;
 pub use mirror::{Feed, ListView, Mirror, Stale, SyncError};
 pub use portal_client::{PortalClient, PortalError};

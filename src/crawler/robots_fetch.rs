@@ -8,7 +8,8 @@ use url::Url;
 
 use super::{
     Failure, Http,
-    http::{MAX_REDIRECTS, read_body, redirect_target},
+    body::{GZIP_SIGNATURE, read_body},
+    http::{MAX_REDIRECTS, redirect_target},
 };
 use crate::{
     profile::Conduct,
@@ -129,12 +130,11 @@ async fn follow<Permission: Future<Output = Result<(), Failure>>>(
 }
 
 /// A body that is still compressed holds no readable rule, and must not pass for "no rules".
-async fn read_file(response: reqwest::Response) -> Result<Vec<u8>, Failure> {
-    const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B";
-    // The client removes this header when it decodes the body.
+async fn read_file(mut response: reqwest::Response) -> Result<Vec<u8>, Failure> {
+    let body = read_body(&mut response, MAX_FILE_BYTES + 1).await?;
+    // Decoding the body removes this header.
     let encoding = response.headers().get(header::CONTENT_ENCODING);
     let is_undecoded = encoding.is_some_and(|encoding| encoding != "identity");
-    let body = read_body(response, MAX_FILE_BYTES + 1).await?;
     if body.starts_with(GZIP_SIGNATURE) || is_undecoded && str::from_utf8(&body).is_err() {
         return Err(Failure::BrokenBody);
     }

@@ -63,7 +63,8 @@ impl TargetReader<'_> {
         })
     }
 
-    fn split(self, line: &str) -> Result<Vec<&str>, Mistake> {
+    /// The items that stand side by side in one line.
+    pub fn split(self, line: &str) -> Result<Vec<&str>, Mistake> {
         if line.len() > MAX_URL_BYTES {
             return Err(Mistake::TooLong);
         }
@@ -202,7 +203,7 @@ impl TargetReader<'_> {
 }
 
 /// The text without the quotation marks or brackets that a mail or a document put around it.
-fn unwrapped(typed: &str) -> &str {
+pub fn unwrapped(typed: &str) -> &str {
     const MARKS: [char; 12] = ['"', '\'', '`', '<', '>', '„', '“', '”', '‘', '’', '«', '»'];
     let typed = trim_pasted(typed);
     let inner = typed
@@ -212,7 +213,7 @@ fn unwrapped(typed: &str) -> &str {
 }
 
 /// Whether a text with no host is plainly a path, and no mistyped address such as `example.og/shop`.
-fn is_path(typed: &str) -> bool {
+pub fn is_path(typed: &str) -> bool {
     let first = first_segment(typed);
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_~%*.@+".contains(letter);
     // With a second dot, it may be an address that lacks its slash.

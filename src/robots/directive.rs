@@ -84,9 +84,19 @@ impl<'a> Directive<'a> {
     /// The directive as every crawler understands it.
     pub fn tidy(&self) -> String {
         let value = String::from_utf8_lossy(self.value);
+        if self.key == Key::Other {
+            return value.into_owned();
+        }
         format!("{}: {value}", self.key.spelling())
             .trim_end()
             .to_owned()
+    }
+
+    /// Whether it is a line such as `Content-Signal: ai-train=no`, which others may read as part of its group.
+    pub fn is_extension(&self) -> bool {
+        let name = memchr(b':', self.written).map(|colon| self.written[..colon].trim_ascii_end());
+        let is_key = |name: &[u8]| !name.is_empty() && name.iter().copied().all(is_token_byte);
+        self.key == Key::Other && name.is_some_and(is_key)
     }
 
     pub fn delay(&self) -> Option<Duration> {

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use memchr::{memchr2, memchr3, memrchr2};
 
 use super::directive::{self, Directive, Key};
@@ -16,6 +16,7 @@ pub struct RobotsFile<'a> {
     text: Cow<'a, [u8]>,
     pub is_utf16: bool,
     pub is_cut: bool,
+    starts_with_tag: bool,
 }
 
 impl<'a> RobotsFile<'a> {
@@ -28,6 +29,7 @@ impl<'a> RobotsFile<'a> {
             Some((encoding, _)) => Cow::Owned(encoding.decode(served).0.into_owned().into_bytes()),
             None => Cow::Borrowed(without_utf8_mark(served)),
         };
+        let starts_with_tag = text.trim_ascii_start().starts_with(b"<");
         if is_cut {
             // Half a rule is a wider rule.
             let end = memrchr2(b'\n', b'\r', &text).map_or(0, |last| last + 1);
@@ -40,6 +42,7 @@ impl<'a> RobotsFile<'a> {
             text,
             is_utf16: utf16.is_some(),
             is_cut,
+            starts_with_tag,
         }
     }
 
@@ -47,12 +50,24 @@ impl<'a> RobotsFile<'a> {
         &self.text
     }
 
-    /// The file as text with the same rules: a byte that is not UTF-8 becomes its escape.
+    /// The file as text with the same rules.
+    ///
+    /// In a rule, a byte that is not UTF-8 becomes its escape, which matches the same. In a comment it is read as Latin-1.
     pub fn to_text(&self) -> String {
         let mut text = String::with_capacity(self.text.len());
-        for chunk in self.text.utf8_chunks() {
-            text.push_str(chunk.valid());
-            text.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
+        for Line {
+            whole,
+            before_comment,
+        } in Lines(&self.text)
+        {
+            for chunk in before_comment.utf8_chunks() {
+                text.push_str(chunk.valid());
+                text.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
+            }
+            for chunk in whole[before_comment.len()..].utf8_chunks() {
+                text.push_str(chunk.valid());
+                text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
+            }
         }
         text
     }
@@ -60,6 +75,11 @@ impl<'a> RobotsFile<'a> {
     /// Each line with its line break, in the order that verdicts number them.
     pub fn lines(&self) -> impl Iterator<Item = &[u8]> {
         Lines(&self.text).map(|line| line.whole)
+    }
+
+    /// The same for what [`to_text`](Self::to_text) gives, which may be past the size limit.
+    pub fn lines_of(text: &str) -> impl Iterator<Item = &[u8]> {
+        Lines(text.as_bytes()).map(|line| line.whole)
     }
 
     /// Each line that is more than a comment, with its number and without the comment.
@@ -80,9 +100,17 @@ impl<'a> RobotsFile<'a> {
 
     /// Whether the site answered with a web page in place of the file.
     pub fn is_web_page(&self) -> bool {
-        let mut has_group = false;
-        self.for_each_directive(|directive| has_group |= directive.key == Key::UserAgent);
-        !has_group && self.text.trim_ascii_start().starts_with(b"<")
+        if !self.starts_with_tag {
+            return false;
+        }
+        // A script may have a line such as `userAgent: x`, but hardly a rule below it.
+        let (mut has_agent, mut has_rule) = (false, false);
+        self.for_each_directive(|directive| {
+            let names_path = matches!(directive.value, [] | [b'/' | b'*', ..]);
+            has_rule |= has_agent && directive.key.is_rule() && names_path;
+            has_agent |= directive.key == Key::UserAgent;
+        });
+        !has_rule
     }
 }
 

@@ -9,6 +9,7 @@ use super::{
     directive::{Directive, Key, Slip, next_key},
     groups::{Group, Outline},
 };
+use crate::names::has_scheme;
 
 /// More of one kind tell the owner nothing new.
 const MOST_PER_CODE: usize = 20;
@@ -39,6 +40,8 @@ pub enum FindingCode {
     Utf16,
     NotUtf8,
     TooLarge,
+    /// `\n` or `<br>` stands where a line should end.
+    EscapedLineBreaks,
     GroupOnOneLine,
     GroupRunsOn,
     SimilarName,
@@ -52,6 +55,7 @@ pub enum FindingCode {
     FullUrl,
     SeveralPaths,
     InvalidDelay,
+    RelativeSitemap,
     Noindex,
     UnknownLine,
 }
@@ -163,6 +167,9 @@ impl Report {
 
     fn check_line(&mut self, directives: &[&Directive<'_>]) {
         let first = directives[0];
+        if let Some(lines) = with_real_breaks(first.written) {
+            return self.add(FindingCode::EscapedLineBreaks, first.line, Some(lines));
+        }
         if let Some(slip) = first.slip {
             let code = match slip {
                 Slip::SharesLine => FindingCode::GroupOnOneLine,
@@ -217,8 +224,28 @@ fn fault_of(directive: &Directive<'_>) -> Option<Fault> {
         Key::Other => fault_of_unknown(directive.written),
         Key::CrawlDelay if directive.delay().is_none() => Some((FindingCode::InvalidDelay, None)),
         Key::Allow | Key::Disallow => fault_of_rule(directive),
+        Key::Sitemap
+            if !directive.value.is_empty()
+                && !has_scheme(&String::from_utf8_lossy(directive.value)) =>
+        {
+            Some((FindingCode::RelativeSitemap, None))
+        }
         _ => None,
     }
+}
+
+/// The lines that were meant, if a program has written their breaks as text.
+fn with_real_breaks(written: &[u8]) -> Option<String> {
+    if !written.contains(&b'\\') && !written.contains(&b'<') {
+        return None;
+    }
+    let breaks = ["\\r\\n", "\\n", "<br>", "<br/>", "<br />"];
+    let text = (breaks.iter()).fold(
+        String::from_utf8_lossy(written).into_owned(),
+        |text, escaped| text.replace(escaped, "\n"),
+    );
+    let (_, later) = text.split_once('\n')?;
+    next_key(format!("\n{later}").as_bytes()).map(|_| text.trim_end().to_owned())
 }
 
 fn fault_of_rule(rule: &Directive<'_>) -> Option<Fault> {

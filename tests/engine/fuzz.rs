@@ -7,7 +7,7 @@ use botportal::{
         import,
     },
     names::parse_url,
-    portal::bots::log_lines,
+    portal::bots::logs,
     robots::{Robots, RobotsFile, findings, suggest_block},
 };
 use jiff::Timestamp;
@@ -123,7 +123,12 @@ fn mutated_input_breaks_no_parser() {
             target(&text);
             crate::exclusion_cases::assert_lazy_reading_agrees(&text);
             list(&bytes);
-            assert!(log_lines::visits(&text).len() <= text.split([' ', '\t', ',', ';']).count());
+            let lines = logs::read(&text, Timestamp::UNIX_EPOCH);
+            assert!(
+                lines
+                    .flat_map(|line| line.visits)
+                    .all(|visit| visit.senders.named <= visit.senders.all.len())
+            );
         });
         assert!(outcome.is_ok(), "{}", bytes.escape_ascii());
     }

@@ -1,4 +1,6 @@
-use botportal::robots::{self, RobotsFile};
+use std::collections::BTreeSet;
+
+use botportal::robots::{self, EditError, Robots, RobotsFile};
 use serde::Deserialize;
 
 use crate::{data, verdict, verdict_on};
@@ -50,38 +52,68 @@ fn real_files_get_googles_verdicts_and_lines() {
 
 #[test]
 #[ignore = "needs BOTPORTAL_TEST_DATA"]
-fn a_rule_can_be_written_into_every_real_file_within_the_limit() {
-    let chains = [vec!["PoliasBot".to_owned()], vec!["Googlebot".to_owned()]];
+fn a_rule_is_written_exactly_into_every_real_file_but_a_web_page() {
+    let chain = |names: &[&str]| Vec::from_iter(names.iter().map(ToString::to_string));
+    // Real files name Googlebot, and so have groups of its own to edit.
+    let chains = [
+        chain(&["PoliasBot"]),
+        chain(&["Polias-KI", "PoliasBot"]),
+        chain(&["Googlebot"]),
+    ];
+    let mut refused = 0;
     for (number, file) in data::real_files().iter().enumerate() {
         let served = RobotsFile::new(&file.body);
-        if served.bytes().len() > robots::MAX_FILE_BYTES / 2 {
-            continue;
-        }
-        for (chain, path) in [(&chains[0], "/"), (&chains[1], "/some/private/folder/")] {
-            let suggestion =
-                robots::suggest_block(&served.to_text(), &chains, chain, &[path.into()]);
-            let text = suggestion
-                .unwrap_or_else(|error| panic!("file {number}: {error}"))
-                .text;
-            assert!(
-                !verdict(&text, &[&chain[0]], &format!("{path}x")).0,
-                "file {number}"
+        let agents = BTreeSet::from_iter(
+            file.checks
+                .iter()
+                .map(|check| vec![check.agent.clone()])
+                .chain(chains.clone()),
+        );
+        for (chosen, path) in [
+            ("PoliasBot", "/"),
+            ("PoliasBot", "/*.pdf$"),
+            ("Googlebot", "/a"),
+            ("Googlebot", "/*?"),
+        ] {
+            let text = match robots::suggest_block(
+                &served.to_text(),
+                &chains,
+                &[chosen.into()],
+                &[path.into()],
+            ) {
+                Ok(suggestion) => suggestion.text,
+                Err(error) => {
+                    assert!(
+                        file.body.contains(&b'<') && error == EditError::WebPage,
+                        "file {number}: {error}"
+                    );
+                    refused += 1;
+                    continue;
+                }
+            };
+            let asked = Robots::parse(
+                format!("User-agent: *\nDisallow: {path}").as_bytes(),
+                &[chosen],
             );
-            let readings = chains
-                .each_ref()
-                .map(|chain| robots::Robots::parse(text.as_bytes(), chain));
-            for check in &file.checks {
-                let (allowed, _) = verdict_on(
-                    &readings[usize::from(check.agent == "Googlebot")],
-                    &check.url,
-                );
-                let expected = check.allowed && !(check.agent == chain[0] && path == "/");
-                assert_eq!(
-                    allowed,
-                    expected || check.url.ends_with(".com/robots.txt"),
-                    "file {number}: {check:?}"
-                );
+            for agent in &agents {
+                let [before, after] =
+                    [&file.body, text.as_bytes()].map(|body| Robots::parse(body, agent));
+                assert_eq!(after.crawl_delay(), before.crawl_delay(), "file {number}");
+                for url in file
+                    .checks
+                    .iter()
+                    .flat_map(|check| ["", "x.pdf", "?x"].map(|end| format!("{}{end}", check.url)))
+                {
+                    let is_asked = agent[0] == chosen && !verdict_on(&asked, &url).0;
+                    let expected = verdict_on(&before, &url).0 && !is_asked;
+                    assert_eq!(
+                        verdict_on(&after, &url).0,
+                        expected,
+                        "file {number}, {path}: {agent:?} {url}"
+                    );
+                }
             }
         }
     }
+    println!("{} web pages", refused / 4);
 }

@@ -125,3 +125,26 @@ fn faults_of_the_whole_file_are_found() {
 fn one_kind_of_finding_cannot_flood_the_report() {
     assert_eq!(found("nonsense\n".repeat(1000)).len(), 20);
 }
+
+#[test]
+fn escaped_line_breaks_and_a_relative_sitemap_are_found() {
+    for file in [
+        r"User-agent: *\nDisallow: /\n",
+        r"User-agent: *\r\nDisallow: /",
+        "User-agent: *<br>Disallow: /",
+    ] {
+        let found = findings(&RobotsFile::new(file.as_bytes()), &BOTS);
+        let fixes = Vec::from_iter(
+            found
+                .iter()
+                .map(|finding| (finding.code, finding.fix.as_deref())),
+        );
+        assert_eq!(
+            fixes,
+            [(EscapedLineBreaks, Some("User-agent: *\nDisallow: /"))],
+            "{file}"
+        );
+    }
+    assert_eq!(found("User-agent: *\nDisallow: /a\\new"), []);
+    assert_eq!(found("Sitemap: /sitemap.xml"), [(RelativeSitemap, Some(1))]);
+}

@@ -120,7 +120,8 @@ async fn each_api_route_admits_only_its_roles() {
             .trim_start_matches('/')
             .replace("claims/1", &format!("claims/{}", claim.id));
         let admitted: &[&str] = match route.as_str() {
-            "profile" | "addresses/check" | "robots/check" | "claims" | "openapi.json" => continue,
+            "profile" | "addresses/check" | "robots/check" | "robots/write" | "claims"
+            | "openapi.json" => continue,
             "gate" | "workers/1" | "exclusions/vanished" => &["worker"],
             "exclusions" | "exclusions/changes" | "exclusions/check" => &["worker", "indexer"],
             "purges" | "purges/1" => &["indexer"],

@@ -7,7 +7,7 @@ use tokio::io::AsyncWriteExt;
 
 use crate::harness::{Answer, App, Site, Visitor, quick_profile};
 
-const CLOSED: &str = "User-agent: *\nDisallow: /";
+pub const CLOSED: &str = "User-agent: *\nDisallow: /";
 
 async fn check(app: &App, url: &str) -> Value {
     let body = json!({"urls": [url], "bot": "ExampleBot"});
@@ -17,7 +17,7 @@ async fn check(app: &App, url: &str) -> Value {
 }
 
 /// The failure if there is one, and else the reason.
-async fn outcome(app: &App, url: &str) -> (bool, String) {
+pub async fn outcome(app: &App, url: &str) -> (bool, String) {
     let result = &check(app, url).await["results"][0];
     let word = result["failure"].as_str().or(result["reason"].as_str());
     (
@@ -26,11 +26,11 @@ async fn outcome(app: &App, url: &str) -> (bool, String) {
     )
 }
 
-fn closed(word: &str) -> (bool, String) {
+pub fn closed(word: &str) -> (bool, String) {
     (false, word.to_owned())
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()

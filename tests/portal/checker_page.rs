@@ -45,7 +45,7 @@ async fn the_written_rule_is_shown_as_a_diff_and_can_be_downloaded() {
     let site = app.site("example.org").await;
     site.serve(
         "/robots.txt",
-        Answer::text(b"User-agent: *\nDisallow: /caf\xE9/\n"),
+        Answer::text(b"# f\xFCr alle\nUser-agent: *\nDisallow: /caf\xE9/\n"),
     );
     let visitor = app.visitor();
     let live = visitor
@@ -58,20 +58,16 @@ async fn the_written_rule_is_shown_as_a_diff_and_can_be_downloaded() {
             &[("bot", "ExampleBot"), ("paths", "shop/")],
         )
         .await;
-    page.assert_says("This also blocks Example-AI")
-        .assert_says("ExampleBot may not fetch this address");
+    page.assert_says("ExampleBot may fetch none of the 2 addresses")
+        .assert_says("Example-AI may fetch all 2 addresses")
+        .assert_says(&site.url("/shop/ "));
     assert_eq!(
-        page.texts(".diff ins code"),
-        [
-            "",
-            "User-agent: ExampleBot",
-            "Disallow: /caf%E9/",
-            "Disallow: /shop/"
-        ]
+        page.text(".diff ins code").trim(),
+        "User-agent: Example-AI Disallow: /caf%E9/  User-agent: ExampleBot Disallow: /caf%E9/ Disallow: /shop/"
     );
     let file = visitor.press(&page, "Download robots.txt", &[]).await;
     assert!(file.header("content-disposition").starts_with("attachment"));
-    assert!(file.body.starts_with("User-agent: *\n") && file.body.ends_with("Disallow: /shop/\n"));
+    assert!(file.body.starts_with("# für alle\n") && file.body.ends_with("Disallow: /shop/\n"));
 }
 
 #[tokio::test]

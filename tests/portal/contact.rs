@@ -98,3 +98,23 @@ async fn a_subject_cannot_smuggle_encoded_words_into_the_reply() {
             .contains("SGlkZGVu")
     );
 }
+
+#[tokio::test]
+async fn the_pages_to_remove_reach_staff_as_they_were_typed() {
+    let app = App::start().await;
+    let send = async |urls| {
+        let fields = [
+            ("email", "a@example.com"),
+            ("message", "Hello"),
+            ("urls", urls),
+        ];
+        app.visitor().post("/bot/en/contact", &fields).await.status
+    };
+    let typed = "https://example.org/#/a\nexample.org/Liste 2026.pdf und mehr";
+    assert_eq!(
+        [send("nur ein paar Worte").await, send(typed).await],
+        [400, 200]
+    );
+    let shown = app.run(&["inbox", "show", "1"]).await.out;
+    assert!(shown.contains(typed), "{shown}");
+}

@@ -214,3 +214,14 @@ async fn the_short_name_is_relative_to_the_real_zone_from_the_start() {
         "_examplebot-challenge.blog"
     );
 }
+
+#[tokio::test]
+async fn a_name_servers_second_address_is_asked_too() {
+    let app = app_with_zone().await;
+    app.dns
+        .address("ns2.example.net", [127, 0, 0, 3].into())
+        .await;
+    let (server, claim) = (delegate(&app, 2).await, app.claim("example.org").await);
+    server.txt(&claim.name, &claim.value).await;
+    assert_eq!(finding(&app, &claim).await, "resolver_lags");
+}

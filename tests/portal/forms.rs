@@ -237,7 +237,7 @@ async fn a_switch_of_language_keeps_a_large_paste_and_a_live_check() {
     site.robots("User-agent: *\r\nDisallow: /a\r\n");
     let live = visitor
         .get(&format!(
-            "/bot/de/check?url={}&paths=x&asked=y",
+            "/bot/de/check?url={}&robots_txt=x&asked=test",
             site.url("/a")
         ))
         .await;

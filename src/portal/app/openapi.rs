@@ -32,10 +32,12 @@ use crate::{
     paths(
         bots::api::profile,
         bots::api::check,
+        bots::api::check_log,
         bots::api::history,
         bots::api::add,
         bots::api::retire,
         checker::api::check,
+        checker::api::write,
         claims::api::create,
         claims::api::show,
         claims::api::verify,

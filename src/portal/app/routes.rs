@@ -166,10 +166,14 @@ fn api(web: &Web, feed_server: Arc<FeedServer>) -> Router {
     Router::new()
         .route("/openapi.json", get(super::openapi::document))
         .route("/profile", get(bots::api::profile))
-        .route("/addresses/check", get(bots::api::check))
+        .route(
+            "/addresses/check",
+            get(bots::api::check).post(bots::api::check_log),
+        )
         .route("/addresses", get(bots::api::history).post(bots::api::add))
         .route("/addresses/retire", post(bots::api::retire))
         .route("/robots/check", post(checker::api::check))
+        .route("/robots/write", post(checker::api::write))
         .route("/claims", post(claims::api::create))
         .route(
             "/claims/{id}",
@@ -204,7 +208,7 @@ fn api(web: &Web, feed_server: Arc<FeedServer>) -> Router {
         .route("/{*unknown}", any(no_such_route))
 }
 
-/// Leads `/bot/` and `/bot/remove`, as people type them, to their pages.
+/// Leads `/bot/`, `/bot/DE` and `/bot/remove`, as people type them, to their pages.
 async fn near_miss(page: Frame, uri: Uri) -> Result<Redirect> {
     let path = uri.path().trim_end_matches(['/', '.', ';', ')']);
     let query = uri
@@ -213,10 +217,18 @@ async fn near_miss(page: Frame, uri: Uri) -> Result<Redirect> {
         .unwrap_or_default();
     let meant = match path.strip_prefix("/bot") {
         Some(name @ ("/check" | "/address" | "/remove" | "/contact")) => page.link(name),
+        Some(rest) if let Some(page) = with_language_in_lower_case(rest) => format!("/bot{page}"),
         Some(_) if path != uri.path() => path.to_owned(),
         _ => return Err(Error::NotFound),
     };
     Ok(Redirect::temporary(&(meant + &query)))
+}
+
+/// Turns `/DE/check` into `/de/check`.
+fn with_language_in_lower_case(path: &str) -> Option<String> {
+    let typed = path.split('/').nth(1)?;
+    let language = Language::find(typed).filter(|language| language.code() != typed)?;
+    Some(path.replacen(typed, language.code(), 1))
 }
 
 async fn readiness(State(web): State<Web>) -> (StatusCode, &'static str) {

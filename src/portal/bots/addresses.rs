@@ -1,6 +1,6 @@
 //! Which addresses were ours, and when.
 
-use std::net::IpAddr;
+use std::{net::IpAddr, ops::RangeInclusive};
 
 use ipnet::IpNet;
 use jiff::Timestamp;
@@ -56,6 +56,7 @@ impl Address {
     Eq,
     PartialOrd,
     Ord,
+    Hash,
     strum::Display,
     strum::IntoStaticStr,
     strum::VariantArray,
@@ -87,11 +88,37 @@ impl AddressBook {
         })
     }
 
+    fn listings(&self, address: IpAddr) -> impl Iterator<Item = &Address> {
+        (self.addresses.iter())
+            .filter(move |listed| listed.network.contains(&address.to_canonical()))
+    }
+
+    pub fn has_ever_had(&self, address: IpAddr) -> bool {
+        self.listings(address).next().is_some()
+    }
+
+    /// None if it changed within these times, or between them.
+    pub fn standing_throughout(
+        &self,
+        address: IpAddr,
+        times: &[RangeInclusive<Timestamp>],
+    ) -> Option<Standing> {
+        let changes = self
+            .listings(address)
+            .flat_map(|listed| [listed.used_from, listed.used_until]);
+        let inside = changes
+            .flatten()
+            .map(|change| change.0)
+            .filter(|at| times.iter().any(|span| span.contains(at)));
+        let moments = times.iter().map(|span| *span.start()).chain(inside);
+        let mut standings = moments.map(|at| self.standing(address, at));
+        standings
+            .next()
+            .filter(|first| standings.all(|other| other == *first))
+    }
+
     pub fn standing(&self, address: IpAddr, at: Timestamp) -> Standing {
-        let listed = self
-            .addresses
-            .iter()
-            .filter(|listed| listed.network.contains(&address.to_canonical()));
+        let listed = self.listings(address);
         let was_in_use = |listed: &Address| {
             listed.used_from.is_none_or(|from| from.0 <= at) && !listed.is_retired(at)
         };

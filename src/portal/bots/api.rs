@@ -1,3 +1,5 @@
+use std::net::IpAddr;
+
 use axum::{
     Json,
     extract::State,
@@ -10,14 +12,15 @@ use serde::{Deserialize, Serialize};
 use super::{
     addresses::{Address, AddressBook, Standing},
     rentals::{self, Rental},
+    visits::{self, Doubt, Verdict},
 };
 use crate::{
     names::parse_address,
     portal::{
-        platform::{Error, Result, i18n::Message, input, sha256_hex},
+        platform::{Error, Result, db::Time, i18n::Message, input, sha256_hex},
         web::{
             Prepared, Web,
-            api::{ApiResult, Body, Provisioner, Query},
+            api::{ApiResult, Body, Limited, Provisioner, Query},
         },
     },
     profile::Profile,
@@ -127,6 +130,58 @@ pub async fn check(
     Ok(Json(AddressAnswer {
         ours: standing == Standing::Ours,
     }))
+}
+
+#[derive(Deserialize, utoipa::ToSchema)]
+pub struct Log {
+    log: String,
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct JudgedLine {
+    line: usize,
+    #[schema(value_type = String)]
+    address: IpAddr,
+    /// Read as UTC if the line names no zone.
+    at: Option<Time>,
+    verdict: Verdict,
+    /// Whether a proxy named the address.
+    forwarded: bool,
+    /// Why the verdict is `unknown`, unless the address is merely missing from an incomplete list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<Doubt>,
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct JudgedLog {
+    lines: Vec<JudgedLine>,
+}
+
+/// Whether each request in a log came from us.
+#[utoipa::path(
+    post, path = "/addresses/check",
+    operation_id = "bots_check_log", tag = "anyone",
+    request_body = Log,
+    responses((status = 200, body = JudgedLog))
+)]
+pub async fn check_log(
+    State(web): State<Web>,
+    Limited(visitor): Limited,
+    Body(Log { log }): Body<Log, 16>,
+) -> ApiResult<Json<JudgedLog>> {
+    let mut lines = Vec::new();
+    for row in visits::check(&web, visitor, "log", log).await?.rows {
+        lines.extend(row.requests.iter().map(|request| JudgedLine {
+            line: request.line,
+            address: row.sender.address,
+            at: request.at.map(Time),
+            verdict: row.verdict(),
+            forwarded: row.sender.is_forwarded,
+            doubt: row.judgement.err(),
+        }));
+    }
+    lines.sort_by_key(|judged| judged.line);
+    Ok(Json(JudgedLog { lines }))
 }
 
 /// All addresses, retired ones too.

@@ -35,5 +35,6 @@ pub fn to_html(markdown: &str, top: HeadingLevel) -> String {
     });
     let mut page = String::new();
     html::push_html(&mut page, safe);
-    page
+    // A wide table scrolls by itself, and the keyboard can reach it. The operator's own `<` is escaped by now.
+    page.replace("<table>", "<table class=\"scrolling\" tabindex=\"0\">")
 }

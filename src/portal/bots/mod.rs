@@ -2,9 +2,10 @@
 
 pub mod addresses;
 pub mod api;
-pub mod log_lines;
+pub mod logs;
 mod markdown;
 pub mod pages;
 mod rentals;
 mod reverse_dns;
 mod snippets;
+mod visits;

@@ -3,12 +3,20 @@ use axum::{
     extract::State,
     response::{IntoResponse, Response},
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{json::ReportJson, question::MAX_URLS};
-use crate::portal::web::{
-    Web,
-    api::{ApiResult, Body, Limited, up_to_one_past},
+use super::{
+    json::ReportJson,
+    question::MAX_URLS,
+    writing::{MAX_PATHS, Order},
+};
+use crate::names::trim_pasted;
+use crate::portal::{
+    platform::{Error, computing::Asker, i18n::Message},
+    web::{
+        Web,
+        api::{ApiResult, Body, Limited, up_to_one_past},
+    },
 };
 
 #[derive(Deserialize, utoipa::ToSchema)]
@@ -34,4 +42,50 @@ pub async fn check(
     let pasted = request.robots_txt.map(String::into_bytes);
     let report = super::check(&web, visitor, &request.urls, request.bot.as_deref(), pasted).await?;
     Ok(Json(report.to_json()).into_response())
+}
+
+/// A field that is not understood is refused, since dropping it could widen the rule.
+#[derive(Deserialize, utoipa::ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WriteRequest {
+    /// Empty if the site has no file yet.
+    robots_txt: String,
+    #[serde(deserialize_with = "up_to_one_past::<1000, _, _>")]
+    bots: Vec<String>,
+    /// `/` for the whole site.
+    #[serde(deserialize_with = "up_to_one_past::<MAX_PATHS, _, _>")]
+    paths: Vec<String>,
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Written {
+    robots_txt: String,
+}
+
+/// Changes a robots.txt so that it blocks these bots from these paths, and nothing else. 400 if that cannot be done.
+#[utoipa::path(
+    post, path = "/robots/write",
+    operation_id = "checker_write", tag = "anyone",
+    request_body = WriteRequest,
+    responses((status = 200, body = Written))
+)]
+pub async fn write(
+    State(web): State<Web>,
+    Limited(visitor): Limited,
+    Body(request): Body<WriteRequest, 24>,
+) -> ApiResult<Json<Written>> {
+    let paths = request.paths.join("\n");
+    if trim_pasted(&paths).is_empty() {
+        return Err(Error::invalid("paths", Message::new("suggest-no-path")).into());
+    }
+    let order = Order {
+        robots_txt: &request.robots_txt,
+        bots: &request.bots,
+        paths: &paths,
+        site: None,
+    };
+    let written = order.write(&web, Asker::of(visitor)).await?;
+    Ok(Json(Written {
+        robots_txt: written.text,
+    }))
 }

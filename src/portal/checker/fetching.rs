@@ -66,7 +66,7 @@ async fn fetch_either(
         );
     if may_try_http && has_no_https {
         let plain = fetch(http, &with_http(&site), asker, permit).await?;
-        if !plain.hops.is_empty() {
+        if !plain.hops.is_empty() || plain.outcome.failure() != Some(Failure::Connection) {
             return Ok((site, plain));
         }
     }

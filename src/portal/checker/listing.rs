@@ -73,8 +73,9 @@ pub fn listing(
                 .next()
                 .is_some()
     };
+    let text = file.to_text();
     let lines = (1..)
-        .zip(file.lines())
+        .zip(RobotsFile::lines_of(&text))
         .filter(|(number, _)| is_listed(*number));
     let listed = lines.map(|(number, line)| ListedLine {
         number,

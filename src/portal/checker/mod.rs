@@ -10,6 +10,7 @@ mod question;
 mod report;
 mod second_reading;
 mod view;
+mod writing;
 
 pub use fetching::fetch_all;
 pub use question::Question;
@@ -63,9 +64,7 @@ async fn check(
     let sources = fetch_all(&portal.http, &mut question, &spend).await?;
     let mut report = portal
         .computing
-        .run(visitor.map_or(Asker::Trusted, Asker::Visitor), move || {
-            Report::new(question, sources)
-        })
+        .run(Asker::of(visitor), move || Report::new(question, sources))
         .await??;
     let is_ours = |name: &str| portal.profile().bot(name).is_some();
     portal

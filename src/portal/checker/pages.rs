@@ -1,27 +1,28 @@
 use askama::Template;
 use axum::response::Response;
 use similar::ChangeTag;
+use url::form_urlencoded;
 
 use super::{
     Report,
-    form::{Action, CheckForm, addresses_in, rule_path, text_hash},
+    form::{Action, CheckForm, addresses_in, text_hash},
     listing::{DiffLine, diff},
-    question::MAX_PASTED_BYTES,
+    question::MAX_URLS,
     second_reading::SecondReading,
     view::{ReportView, Tone},
+    writing::{self, Order},
 };
 use crate::{
-    names::trim_pasted,
+    names::path_and_query,
     portal::{
         platform::{Error, Result, computing::Asker, i18n::Message, limits::Visitor},
         web::{Form, FormState, Frame, Next, download},
     },
-    robots::{Severity, Suggestion, suggest_block},
+    robots::{EditError, Severity, Suggestion},
 };
 
 /// Proxies refuse longer addresses.
 const MAX_SHARED_LINK_BYTES: usize = 2000;
-const MAX_PATHS: usize = 100;
 
 struct Proposal {
     suggestion: Suggestion,
@@ -43,22 +44,28 @@ impl CheckPage<'_> {
     fn hash(&self, text: &str) -> String {
         text_hash(text)
     }
+}
 
-    /// Keeps the ids of several files' fields apart.
-    fn suffix(&self, file: &usize) -> String {
-        if *file == 0 {
-            String::new()
-        } else {
-            format!("-{file}")
-        }
+impl Proposal {
+    fn has_padding(&self) -> bool {
+        let is_padded =
+            |line: &DiffLine| line.change == ChangeTag::Insert && line.text.contains("**");
+        self.diff.iter().any(is_padded)
     }
 }
 
 impl CheckForm {
-    /// A live check is a link that can be passed on, unless it is too long for one.
+    /// A question about a live file is a link that can be passed on, unless it is too long for one.
     fn shared_link(&self, page: &Frame) -> Option<String> {
-        let link = page.link_with("/check", "url", self.url.trim());
-        let is_link = self.is_live() && !self.url.trim().is_empty();
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        query.append_pair("url", self.url.trim());
+        if self.asked == Some(Action::Suggest) {
+            query.extend_pairs([("asked", "suggest"), ("paths", &self.paths)]);
+            query.extend_pairs(self.offers_bots.then_some(("offers_bots", "true")));
+            query.extend_pairs(self.bots.iter().map(|bot| ("bot", bot)));
+        }
+        let link = format!("{}?{}", page.link("/check"), query.finish());
+        let is_link = self.is_live && !self.url.trim().is_empty();
         Some(link).filter(|link| is_link && link.len() <= MAX_SHARED_LINK_BYTES)
     }
 }
@@ -68,17 +75,22 @@ impl Form for CheckForm {
     type Action = Action;
 
     /// A link must not show a text of its author's as the site's file.
-    const LINKED: &[&str] = &["url"];
+    const LINKED: &[&str] = &["url", "asked", "bot", "offers_bots", "paths"];
 
     fn is_repeatable(_: &Action) -> bool {
         true
     }
 
     async fn show(mut self, (page, visitor): Self::Context, form: FormState) -> Result<Response> {
-        if !form.is_filled && !self.url.is_empty() {
-            self.asked = Some(Action::Check);
+        if !form.is_filled {
+            let checks = (!self.url.is_empty()).then_some(Action::Check);
+            self.asked = self
+                .asked
+                .filter(|asked| *asked == Action::Suggest)
+                .or(checks);
+            self.is_live = true;
         }
-        self.resume_live();
+        self.choose_text();
         answer(page, visitor, self, form).await
     }
 
@@ -87,8 +99,7 @@ impl Form for CheckForm {
             let file = download("robots.txt", self.robots_txt.clone().into());
             return Ok(Next::Download(file));
         }
-        self.asked = Some(action);
-        self.live_hash.clear();
+        self.ask(action);
         Ok(self.shared_link(page).map_or(Next::Stay, Next::to))
     }
 }
@@ -100,15 +111,27 @@ async fn answer(
     mut form: FormState,
 ) -> Result<Response> {
     let (mut proposal, mut report, link) = (None, None, input.shared_link(&page));
-    if input.asked == Some(Action::Suggest) {
-        match propose(&page, visitor, &input).await {
-            Ok(found) => proposal = Some(found),
+    if input.asked.is_some() {
+        let pasted = (!input.is_live).then(|| input.robots_txt.clone().into_bytes());
+        match super::check(
+            &page.web,
+            Some(visitor),
+            &addresses_in(&input.url),
+            None,
+            pasted,
+        )
+        .await
+        {
+            Ok(done) => report = Some(done),
             Err(error) => form = FormState::refused(error)?,
         }
     }
-    if input.asked.is_some() {
-        match run(&page, visitor, &input, proposal.as_ref()).await {
-            Ok(done) => report = Some(done),
+    if let Some(before) = report
+        .as_ref()
+        .filter(|_| input.asked == Some(Action::Suggest))
+    {
+        match propose(&page, visitor, &input, before).await {
+            Ok((written, after)) => (proposal, report) = (Some(written), Some(after)),
             Err(error) => form = FormState::refused(error)?,
         }
     }
@@ -131,62 +154,58 @@ async fn answer(
     }
 }
 
-async fn run(
+/// The change, and the report on the changed file. That covers a path of each new rule too.
+async fn propose(
     page: &Frame,
     visitor: Visitor,
     input: &CheckForm,
-    proposal: Option<&Proposal>,
-) -> Result<Report> {
-    let text = proposal.map_or(&input.robots_txt, |proposal| &proposal.suggestion.text);
-    let pasted = (!input.is_live()).then(|| text.clone().into_bytes());
-    super::check(
-        &page.web,
-        Some(visitor),
-        &addresses_in(&input.url),
-        None,
-        pasted,
-    )
-    .await
-}
-
-async fn propose(page: &Frame, visitor: Visitor, input: &CheckForm) -> Result<Proposal> {
-    let profile = page.web.profile();
-    let chains: Vec<_> = profile
-        .conducts()
-        .into_iter()
-        .map(|bot| bot.chain)
-        .collect();
-    let names = chains.iter().map(|chain| chain[0].clone());
-    let chosen: Vec<_> = names.filter(|name| input.is_chosen(name)).collect();
-    if chosen.is_empty() {
-        return Err(Error::invalid("bot", Message::new("suggest-no-bot")));
-    }
-    let typed = input
-        .paths
-        .lines()
-        .map(trim_pasted)
-        .filter(|line| !line.is_empty());
-    let mut paths: Vec<_> = typed.map(rule_path).collect();
-    if paths.len() > MAX_PATHS || input.paths.len() > MAX_PASTED_BYTES / 32 {
+    before: &Report,
+) -> Result<(Proposal, Report)> {
+    let (portal, asker, reading) = (&page.web, Asker::Visitor(visitor), &before.readings[0]);
+    if !before.has_one_file() {
+        return Err(Error::invalid("url", Message::new("suggest-several-sites")));
+    } else if reading.is_unknown() {
         return Err(Error::invalid(
-            "paths",
-            Message::new("suggest-too-many-paths").with("limit", MAX_PATHS),
+            "robots_txt",
+            Message::new("suggest-unknown-file"),
         ));
+    } else if reading.is_cut() {
+        return Err(writing::refusal(EditError::TooLarge));
     }
-    if paths.is_empty() {
-        paths.push("/".into());
-    }
-    let text = input.robots_txt.clone();
-    let propose = move || {
-        let suggestion = suggest_block(&text, &chains, &chosen, &paths)
-            .map_err(|error| Error::invalid("paths", Message::variant("suggest-error", error)))?;
-        Ok(Proposal {
-            diff: diff(&text, &suggestion.text),
-            suggestion,
-        })
+    let (text, site) = (reading.text(), before.addresses[0].site());
+    let bots = portal.profile().bots.iter().map(|bot| bot.name.clone());
+    let order = Order {
+        robots_txt: &text,
+        bots: &Vec::from_iter(bots.filter(|name| input.is_chosen(name))),
+        paths: &input.paths,
+        site: site.as_ref(),
     };
-    page.web
-        .computing
-        .run(Asker::Visitor(visitor), propose)
-        .await?
+    let suggestion = order.write(portal, asker).await?;
+    let first = &before.addresses[0];
+    let is_new = |path: &&String| {
+        before
+            .addresses
+            .iter()
+            .all(|address| path_and_query(&address.url) != *path)
+    };
+    let mut urls: Vec<_> = before
+        .addresses
+        .iter()
+        .map(|address| address.shown.clone())
+        .collect();
+    urls.extend(
+        suggestion
+            .examples
+            .iter()
+            .filter(is_new)
+            .map(|path| first.beside(path)),
+    );
+    urls.truncate(MAX_URLS);
+    let written = Some(suggestion.text.clone().into_bytes());
+    let after = super::check(portal, Some(visitor), &urls, None, written).await?;
+    let compare = move || Proposal {
+        diff: diff(&text, &suggestion.text),
+        suggestion,
+    };
+    Ok((portal.computing.run(asker, compare).await?, after))
 }

@@ -2,7 +2,7 @@ use url::Url;
 
 use crate::{
     crawler::RobotsFetch,
-    names::{has_scheme, parse_url, trim_pasted},
+    names::{Host, has_scheme, parse_url, trim_pasted},
     portal::platform::{Error, Result, i18n::Message, input},
     profile::{Conduct, Profile},
     robots::is_product_token,
@@ -21,6 +21,23 @@ pub struct Address {
     pub shown: String,
     pub url: Url,
     pub is_scheme_guessed: bool,
+}
+
+impl Address {
+    /// None for a bare path.
+    pub fn site(&self) -> Option<Host> {
+        Host::of(&self.url)
+            .ok()
+            .filter(|_| self.url.origin().ascii_serialization() != NO_SITE)
+    }
+
+    /// Another path on the same site, as it would be typed.
+    pub fn beside(&self, path: &str) -> String {
+        match self.site() {
+            Some(_) => self.url.origin().ascii_serialization() + path,
+            None => path.to_owned(),
+        }
+    }
 }
 
 /// What is to be tested.
@@ -104,6 +121,7 @@ fn conduct_of(profile: &Profile, name: &str) -> Result<Conduct> {
         Some(bot) => Ok(profile.conduct(bot)),
         None if is_product_token(name) && name.len() <= 100 => Ok(Conduct {
             chain: vec![name.to_owned()],
+            former_names: Vec::new(),
             ..profile.conduct(&profile.bots[0])
         }),
         None => Err(Error::invalid("bot", Message::new("check-bad-bot"))),

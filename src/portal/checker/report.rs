@@ -110,6 +110,29 @@ impl Reading {
         self.outcome.failure()
     }
 
+    /// The site may have a file that we did not get to see.
+    pub fn is_unknown(&self) -> bool {
+        self.failure().is_some() || self.outcome.body().is_none() && !self.findings.is_empty()
+    }
+
+    /// A cut file must not be offered back as the owner's whole file.
+    pub fn is_cut(&self) -> bool {
+        self.file()
+            .is_some_and(|file| file.is_cut && !file.is_web_page())
+    }
+
+    /// What an edit starts from. A site that serves a web page has no file yet.
+    pub fn text(&self) -> String {
+        match (self.outcome.body(), &self.served) {
+            (Some(typed), None) => String::from_utf8_lossy(typed).into_owned(),
+            _ => self
+                .file()
+                .filter(|file| !file.is_web_page())
+                .map(|file| file.to_text())
+                .unwrap_or_default(),
+        }
+    }
+
     fn rules_for(&self, url: &Url, bot: usize) -> Option<&Robots> {
         let governs = self
             .served
@@ -173,6 +196,14 @@ impl Report {
             readings,
             results,
         })
+    }
+
+    /// Whether all addresses are judged by the file at one place, however many user agents asked for it.
+    pub fn has_one_file(&self) -> bool {
+        let place = |reading: &Reading| reading.served.as_ref().map(|served| served.url.clone());
+        self.readings
+            .iter()
+            .all(|reading| place(reading) == place(&self.readings[0]))
     }
 
     /// The list concerns our own bots alone.

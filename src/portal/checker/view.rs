@@ -42,22 +42,10 @@ pub struct FileView<'a> {
     pub bytes: Option<usize>,
     pub lines: Vec<ListedLine>,
     pub line_count: usize,
-    /// What the editor starts with.
-    pub text: String,
-    /// A cut file must not be offered back as the owner's whole file.
-    pub is_cut: bool,
     pub urls: String,
     /// Named if another bot was served a separate answer.
     pub readers: Option<String>,
     pub second_reading: Option<SecondReading>,
-}
-
-impl FileView<'_> {
-    /// The site may have a file that we did not get to see.
-    pub fn is_unknown(&self) -> bool {
-        self.reading.failure().is_some()
-            || self.bytes.is_none() && !self.reading.findings.is_empty()
-    }
 }
 
 pub struct ReportView<'a> {
@@ -85,6 +73,14 @@ impl<'a> ReportView<'a> {
                 .map(|index| file_view(page, report, index))
                 .collect(),
             report,
+        }
+    }
+
+    /// Empty for several sites, which get no editor.
+    pub fn editor_text(&self) -> String {
+        match self.report.has_one_file() {
+            true => self.report.readings[0].text(),
+            false => String::new(),
         }
     }
 }
@@ -192,12 +188,6 @@ fn file_view<'a>(page: &Frame, report: &'a Report, index: usize) -> FileView<'a>
             .map(|file| listing(report, index, reading, file))
             .unwrap_or_default(),
         line_count: file.as_ref().map_or(0, |file| file.lines().count()),
-        text: match body {
-            // What the owner typed comes back whole.
-            Some(body) if reading.served.is_none() => String::from_utf8_lossy(body).into_owned(),
-            _ => rules_file.map(|file| file.to_text()).unwrap_or_default(),
-        },
-        is_cut: rules_file.is_some_and(|file| file.is_cut),
         urls: urls.join("\n"),
         readers: (readers.len() < report.bots.len()).then(|| page.language.list(&readers)),
         second_reading: rules_file

@@ -49,13 +49,13 @@ pub async fn look(portal: &Portal, record: &ProofRecord) -> Result<Observation> 
 /// No redirect is followed: it could lead to a place where anyone can publish.
 async fn fetch(portal: &Portal, url: &Url, record: &ProofRecord) -> Result<Finding, Failure> {
     let profile = portal.profile();
-    let response = portal
+    let mut response = portal
         .http
         .get(url, &profile.conduct(&profile.bots[0]).user_agent)
         .await?;
     Ok(match response.status() {
         StatusCode::OK => {
-            let body = read_body(response, MAX_BYTES).await?;
+            let body = read_body(&mut response, MAX_BYTES).await?;
             let (text, ..) = encoding_rs::UTF_8.decode(&body);
             // A page that merely shows the code, as a guest book might, is no proof.
             let lines = || text.lines().filter(|line| !line.trim().is_empty());

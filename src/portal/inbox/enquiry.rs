@@ -8,7 +8,7 @@ use super::{
     store::{self, MessageKind, NewConversation, NewMessage},
 };
 use crate::{
-    names::{Host, parse_url, readable},
+    names::{Host, NameError, has_scheme, parse_url},
     portal::platform::{
         FieldErrors, Portal, Result,
         i18n::{Language, Message},
@@ -29,16 +29,20 @@ pub struct Enquiry<'a> {
     pub is_suspect: bool,
 }
 
+/// The lines stay as they were typed, since staff must see the very page that is meant. At least one must name a page.
 fn url_list(typed: &str) -> Result<String, Message> {
-    let url = |word: &str| parse_url(word).map_err(|error| input::url_error(error, word));
-    let urls: Vec<_> = input::text(typed, MAX_TEXT_CHARACTERS)?
-        .split_whitespace()
-        .map(url)
-        .collect::<Result<_, _>>()?;
-    Ok(urls
-        .iter()
-        .map(|url| format!("\n{}", readable(url.as_str())))
-        .collect())
+    let text = input::text(typed, MAX_TEXT_CHARACTERS)?;
+    let is_address = |word: &str| {
+        let host = parse_url(word).and_then(|url| Host::of(&url));
+        host.is_ok_and(|host| has_scheme(word) || host.parent().is_some())
+    };
+    match text.split_whitespace().any(is_address) {
+        true => Ok(format!("\n{text}")),
+        false => Err(input::url_error(
+            NameError::Malformed,
+            &input::one_line(&text),
+        )),
+    }
 }
 
 /// GDPR article 12(3).

@@ -26,6 +26,13 @@ pub enum Asker {
     Trusted,
 }
 
+impl Asker {
+    /// On a route for anyone, where the holder of a token is no visitor.
+    pub fn of(visitor: Option<Visitor>) -> Self {
+        visitor.map_or(Self::Trusted, Self::Visitor)
+    }
+}
+
 pub struct Computing {
     waiting: Slots,
     /// When each visitor's debt is paid.

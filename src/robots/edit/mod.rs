@@ -1,41 +1,41 @@
-//! Changes an owner's file as little as possible so that it blocks some bots from some paths.
+//! Changes an owner's file so that it blocks some bots from some paths, and nothing else.
 
-mod block;
+mod glob;
 mod plan;
+mod proof;
 mod splice;
+mod terms;
 
-use std::collections::HashSet;
-
-use self::{block::Block, plan::block_for};
-use super::{
-    MAX_FILE_BYTES, Robots, RobotsFile,
-    directive::{Directive, Key},
-    groups::{Group, Outline},
-};
+use self::{glob::Glob, plan::Style, terms::Terms};
+use super::{MAX_FILE_BYTES, RobotsFile};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Suggestion {
     pub text: String,
-    /// Bots that were not chosen, but fall back on one whose rules changed.
-    pub also_affected: Vec<String>,
-    /// Wildcard `Allow` rules that reach into a blocked path. They stay, as they apply elsewhere too.
-    pub exceptions: Vec<String>,
+    /// Bots that were not chosen, and got a group so that they do not follow a chosen one's.
+    pub kept_apart: Vec<String>,
+    /// A path in each blocked pattern.
+    pub examples: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr, strum::VariantArray,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum EditError {
     #[error("a path must start with / and hold no white space or #")]
     Path,
+    #[error("the text is a web page")]
+    WebPage,
     #[error("the file would exceed the 500 KiB that count")]
     TooLarge,
-    #[error("no small change blocks these paths and leaves the other rules in force")]
+    #[error("no rule blocks these paths and leaves the others as they are")]
     Unsafe,
 }
 
 /// Blocks `paths` for the `chosen` bots. `chains` has every bot of the operator, chosen or not.
 ///
-/// Nothing that was blocked becomes allowed, and other operators' bots keep their rules.
+/// Every other verdict, delay and extension line stays as it was, for these bots and for all others.
 pub fn suggest_block(
     text: &str,
     chains: &[Vec<String>],
@@ -50,102 +50,75 @@ pub fn suggest_block(
         return Err(EditError::Path);
     }
     let file = RobotsFile::new(text.as_bytes());
-    if file.is_cut && !file.is_web_page() {
+    if file.is_web_page() {
+        return Err(EditError::WebPage);
+    } else if file.is_cut {
         return Err(EditError::TooLarge);
     }
-    let before = if file.is_web_page() {
-        String::new()
-    } else {
-        file.to_text()
-    };
-    let blocks: Vec<_> = paths.iter().map(|path| Block::new(path)).collect();
-    let (mut edited, others): (Vec<_>, Vec<_>) =
-        chains.iter().partition(|chain| chosen.contains(&chain[0]));
     // A bot comes after the one it falls back on, whose new rules may already cover it.
-    edited.sort_by_key(|chain| chain.len());
-    let text = edited.iter().fold(before.clone(), |text, chain| {
-        block_for(&text, chain, &blocks)
-    });
-    if text.len() > MAX_FILE_BYTES {
-        return Err(EditError::TooLarge);
-    }
-
-    let (old, new) = (
-        RobotsFile::new(before.as_bytes()),
-        RobotsFile::new(text.as_bytes()),
-    );
-    let (old_outline, new_outline) = (Outline::of(&old), Outline::of(&new));
-    let is_sound = edited.iter().all(|chain| {
-        let robots = Robots::of(&new, chain);
-        blocks.iter().all(|block| block.is_enforced_by(&robots))
-    }) && chains
-        .iter()
-        .all(|chain| lifts_nothing(&old_outline, &new_outline, chain))
-        && foreign_groups(&old_outline, chosen) == foreign_groups(&new_outline, chosen);
-    if !is_sound {
-        return Err(EditError::Unsafe);
-    }
-
-    let differs =
-        |chain: &&Vec<String>| rules_for(&old_outline, chain) != rules_for(&new_outline, chain);
-    let mut exceptions: Vec<_> = edited
-        .iter()
-        .flat_map(|chain| new_outline.applying(chain))
-        .flat_map(Group::rules)
-        .filter(|rule| blocks.iter().any(|block| block.is_pierced_by(rule)))
-        .map(Directive::tidy)
-        .collect();
-    exceptions.sort();
-    exceptions.dedup();
-    Ok(Suggestion {
-        also_affected: others
-            .into_iter()
-            .filter(differs)
-            .map(|chain| chain[0].clone())
-            .collect(),
-        exceptions,
-        text,
-    })
-}
-
-type RuleText<'a> = (bool, &'a [u8]);
-
-fn rule_texts<'a>(group: &Group<'a>) -> Vec<RuleText<'a>> {
-    let rules = group.rules().filter(|rule| !rule.value.is_empty());
-    rules
-        .map(|rule| (rule.key == Key::Allow, rule.value))
-        .collect()
-}
-
-fn rules_for<'a>(outline: &Outline<'a>, chain: &[String]) -> HashSet<RuleText<'a>> {
-    outline
-        .applying(chain)
+    let mut chains: Vec<_> = chains.iter().map(Vec::as_slice).collect();
+    chains.sort_by_key(|chain| chain.len());
+    let (chosen, others) = chains
         .into_iter()
-        .flat_map(rule_texts)
-        .collect()
+        .partition(|chain| chosen.contains(&chain[0]));
+    let task = Task {
+        before: file.to_text(),
+        blocks: paths
+            .iter()
+            .map(|path| Glob::new(path.as_bytes()))
+            .collect(),
+        chosen,
+        others,
+    };
+    task.write(Style::Copy).or_else(|_| task.write(Style::Join))
 }
 
-fn lifts_nothing(old: &Outline<'_>, new: &Outline<'_>, chain: &[String]) -> bool {
-    let (old, new) = (rules_for(old, chain), rules_for(new, chain));
-    let blocks_everything = new.contains(&(false, b"/")) && new.iter().all(|(allows, _)| !allows);
-    blocks_everything
-        || old.difference(&new).all(|(allows, _)| *allows)
-            && new.difference(&old).all(|(allows, _)| !allows)
+struct Task<'a> {
+    before: String,
+    blocks: Vec<Glob>,
+    chosen: Vec<&'a [String]>,
+    others: Vec<&'a [String]>,
 }
 
-/// The groups as they concern everyone but the chosen bots.
-fn foreign_groups<'a>(
-    outline: &Outline<'a>,
-    chosen: &[String],
-) -> Vec<(Vec<&'a [u8]>, Vec<RuleText<'a>>)> {
-    let is_foreign = |agent: &&Directive<'_>| !chosen.iter().any(|name| agent.is_for(name));
-    let groups = outline.groups.iter().map(|group| {
-        let agents: Vec<_> = group
-            .agents()
-            .filter(is_foreign)
-            .map(Directive::agent)
+impl Task<'_> {
+    fn write(&self, style: Style) -> Result<Suggestion, EditError> {
+        let within_limit = |text: Option<String>| match text.ok_or(EditError::Unsafe)? {
+            text if text.len() > MAX_FILE_BYTES => Err(EditError::TooLarge),
+            text => Ok(text),
+        };
+        let (mut base, mut kept_apart) = (self.before.clone(), Vec::new());
+        let text = loop {
+            let block = |text: String, chain: &&[String]| {
+                within_limit(plan::block_for(&text, chain, &self.blocks, style))
+            };
+            let text = self.chosen.iter().try_fold(base.clone(), block)?;
+            let is_affected =
+                |chain: &&&[String]| Terms::of(&self.before, chain) != Terms::of(&text, chain);
+            match self.others.iter().find(is_affected) {
+                None => break text,
+                Some(chain) if kept_apart.contains(&chain[0]) => return Err(EditError::Unsafe),
+                Some(chain) => {
+                    base = within_limit(plan::pin(&base, chain, style))?;
+                    kept_apart.push(chain[0].clone());
+                }
+            }
+        };
+        let touched: Vec<_> = self
+            .chosen
+            .iter()
+            .map(|chain| &chain[0])
+            .chain(&kept_apart)
             .collect();
-        (agents, rule_texts(group))
-    });
-    groups.filter(|(agents, _)| !agents.is_empty()).collect()
+        let is_exact =
+            |chain: &&[String]| proof::is_blocked_exactly(&self.before, &text, chain, &self.blocks);
+        if !self.chosen.iter().all(is_exact) || !proof::spares_others(&self.before, &text, &touched)
+        {
+            return Err(EditError::Unsafe);
+        }
+        Ok(Suggestion {
+            examples: self.blocks.iter().map(Glob::example).collect(),
+            kept_apart,
+            text,
+        })
+    }
 }

@@ -1,135 +1,148 @@
 //! Which lines to change for one bot.
 
+use std::collections::HashSet;
+
 use super::{
-    block::Block,
+    glob::Glob,
     splice::{Edits, edit},
+    terms::{Rule, Terms, missing_for},
 };
 use crate::robots::{
-    Robots,
     directive::{Directive, Key},
-    groups::{Group, Outline},
+    groups::Group,
 };
 
-/// First takes away what contradicts the blocks, then adds the rules that are still missing.
-pub fn block_for(text: &str, chain: &[String], blocks: &[Block<'_>]) -> String {
-    let text = edit(text, |outline, edits| {
-        withdraw_allows(outline, edits, chain, blocks)
-    });
-    let robots = Robots::parse(text.as_bytes(), chain);
-    let missing = blocks.iter().filter(|block| !block.is_enforced_by(&robots));
-    let rules: Vec<_> = missing
-        .map(|block| format!("Disallow: {}", block.path))
-        .collect();
-    if rules.is_empty() {
-        return text;
+/// How a bot that gets a group of its own keeps the lines that it obeyed before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// They are copied into its group, and an `Allow` that is in the way is dropped.
+    Copy,
+    /// Its name is added to their groups, and no line changes. This fits where a copy would be too large.
+    Join,
+}
+
+/// None if some block cannot be written.
+pub fn block_for(text: &str, chain: &[String], blocks: &[Glob], style: Style) -> Option<String> {
+    let (name, terms) = (&chain[0], Terms::of(text, chain));
+    if disallow_lines(terms.rules.clone(), blocks).is_some_and(|lines| lines.is_empty()) {
+        return Some(text.to_owned());
     }
-    edit(&text, |outline, edits| {
-        add_rules(outline, edits, chain, blocks, &rules.join("\n"))
+    let is_contradicting = |line: &Directive<'_>| {
+        Rule::of(line).is_some_and(|rule| {
+            rule.allows && blocks.iter().any(|block| block.contains(&rule.glob))
+        })
+    };
+    edit(text, |outline, edits| {
+        let groups = outline.applying(chain);
+        let is_named = groups
+            .iter()
+            .any(|group| group.agents().any(|agent| agent.is_for(name)));
+        if !is_named && style == Style::Copy {
+            let blocks_everything = blocks.iter().any(Glob::matches_everything);
+            let mut kept = effective_lines(&groups, &terms);
+            kept.retain(|line| {
+                !(is_contradicting(line) || blocks_everything && line.key.is_rule())
+            });
+            let added = disallow_lines(kept.iter().filter_map(Rule::of).collect(), blocks)?;
+            edits.add_group(outline, name, kept.iter().map(Directive::tidy).chain(added));
+            return Some(());
+        }
+        if !is_named {
+            join(edits, &groups, chain);
+        }
+        let is_own = |group: &Group<'_>| {
+            style == Style::Copy && group.agents().all(|agent| agent.is_for(name))
+        };
+        let mut rules = HashSet::new();
+        for group in &groups {
+            let is_own = is_own(group);
+            for mut line in group.rules().copied() {
+                if is_own && is_contradicting(&line) {
+                    line.key = Key::Disallow;
+                    edits.replace(&line, line.tidy());
+                }
+                rules.extend(Rule::of(&line));
+            }
+        }
+        let added = disallow_lines(rules, blocks)?;
+        match groups.iter().find(|group| is_own(group)) {
+            _ if added.is_empty() => {}
+            Some(own) => add_to(edits, own, added.join("\n")),
+            None => edits.add_group(outline, name, added),
+        }
+        Some(())
     })
 }
 
-fn withdraw_allows(
-    outline: &Outline<'_>,
-    edits: &mut Edits<'_>,
-    chain: &[String],
-    blocks: &[Block<'_>],
-) {
-    let name = &chain[0];
-    let contradicts = |rule: &&Directive<'_>| blocks.iter().any(|block| block.contains(rule));
-    let applying = outline.applying(chain);
-    let is_contradicted = |group: &Group<'_>| group.rules().any(|rule| contradicts(&rule));
-    let is_inherited = !applying.iter().any(|group| names(group, name));
-    let must_leave = is_inherited && applying.iter().any(|group| is_contradicted(group));
-    let mut left = Vec::new();
-    for group in applying {
-        if is_only_for(group, name) {
-            for rule in group.rules().filter(contradicts) {
-                edits.replace(
-                    rule,
-                    Directive {
-                        key: Key::Disallow,
-                        ..*rule
-                    }
-                    .tidy(),
-                );
-            }
-        } else if must_leave || is_contradicted(group) {
-            // The group serves other bots too, so this one gets a copy of its own.
-            group
-                .agents()
-                .filter(|agent| agent.is_for(name))
-                .for_each(|agent| edits.remove(agent));
-            left.push(group);
+/// Gives a bot what it obeys now under its own name, so that it no longer follows another bot's changes.
+pub fn pin(text: &str, chain: &[String], style: Style) -> Option<String> {
+    edit(text, |outline, edits| {
+        let (groups, terms) = (outline.applying(chain), Terms::of(text, chain));
+        if style == Style::Join && !groups.is_empty() {
+            join(edits, &groups, chain);
+        } else {
+            // A group without a rule would run on into the next.
+            let closing = terms.rules.is_empty().then(|| "Disallow:".to_owned());
+            let lines = effective_lines(&groups, &terms);
+            edits.add_group(
+                outline,
+                &chain[0],
+                lines.iter().map(Directive::tidy).chain(closing),
+            );
         }
-    }
-    if !left.is_empty() {
-        let rules = blocks
-            .iter()
-            .map(|block| format!("Disallow: {}", block.path));
-        edits.add_group(outline, &new_group(name, &left, blocks, rules));
-    }
+        Some(())
+    })
 }
 
-fn add_rules(
-    outline: &Outline<'_>,
-    edits: &mut Edits<'_>,
-    chain: &[String],
-    blocks: &[Block<'_>],
-    rules: &str,
-) {
-    let name = &chain[0];
-    let mut applying = outline.applying(chain);
-    let Some(own) = applying.iter().find(|group| is_only_for(group, name)) else {
-        // Groups that name the bot go on applying; those that it inherits must be copied.
-        applying.retain(|group| !names(group, name));
-        return edits.add_group(
-            outline,
-            &new_group(name, &applying, blocks, [rules.to_owned()]),
-        );
-    };
-    let is_empty_disallow =
-        |rule: &&Directive<'_>| rule.key == Key::Disallow && rule.value.is_empty();
-    match own
-        .rules()
-        .find(|rule| is_empty_disallow(rule) && rule.slip.is_none())
-    {
-        // Some parsers let an empty rule win over a later one.
-        Some(empty) => edits.replace(empty, rules.to_owned()),
-        None => {
-            if let Some(last) = own.rules().last().or(own.agents().last()) {
-                edits.insert_below(last, rules);
-            }
+fn disallow_lines(mut rules: HashSet<Rule>, blocks: &[Glob]) -> Option<Vec<String>> {
+    let mut lines = Vec::new();
+    for block in blocks {
+        for glob in missing_for(block, &rules)? {
+            lines.push(format!("Disallow: {}", glob.text()));
+            rules.insert(Rule::disallow(glob));
         }
     }
+    Some(lines)
 }
 
-/// A group for `name` that keeps what the `inherited` groups forbid, and adds `rules`.
-fn new_group(
-    name: &str,
-    inherited: &[&Group<'_>],
-    blocks: &[Block<'_>],
-    rules: impl IntoIterator<Item = String>,
-) -> String {
-    let blocks_everything = blocks.iter().any(|block| block.path == "/");
-    let is_needed = |directive: &&Directive<'_>| {
-        (directive.key.is_rule() || directive.key == Key::CrawlDelay)
-            && !directive.value.is_empty()
-            && !blocks_everything
-            && !blocks.iter().any(|block| block.contains(directive))
+/// A group's `Crawl-delay` may be meant for another of its bots.
+fn effective_lines<'a>(groups: &[&Group<'a>], terms: &Terms) -> Vec<Directive<'a>> {
+    let mut delay = terms.delay;
+    let is_effective = |line: &Directive<'_>| match line.key {
+        Key::Allow | Key::Disallow => !line.value.is_empty(),
+        Key::CrawlDelay => delay
+            .take_if(|delay| line.delay() == Some(*delay))
+            .is_some(),
+        _ => line.is_extension(),
     };
-    let copied = inherited
+    groups
         .iter()
         .flat_map(|group| &group.directives)
-        .filter(is_needed);
-    let mut lines = vec![format!("User-agent: {name}")];
-    lines.extend(copied.map(Directive::tidy).chain(rules));
-    lines.join("\n")
+        .copied()
+        .filter(is_effective)
+        .collect()
 }
 
-fn names(group: &Group<'_>, name: &str) -> bool {
-    group.agents().any(|agent| agent.is_for(name))
+/// The name goes right above each line that addresses the bot now, so that the same delay applies.
+fn join(edits: &mut Edits<'_>, groups: &[&Group<'_>], chain: &[String]) {
+    let agents = || groups.iter().flat_map(|group| group.agents());
+    let best = agents().filter_map(|agent| agent.rank_in(chain)).min();
+    for agent in agents().filter(|agent| agent.rank_in(chain) == best) {
+        edits.insert_above(agent, &format!("User-agent: {}", chain[0]));
+    }
 }
 
-fn is_only_for(group: &Group<'_>, name: &str) -> bool {
-    group.agents().all(|agent| agent.is_for(name))
+fn add_to(edits: &mut Edits<'_>, own: &Group<'_>, lines: String) {
+    let is_empty = |rule: &&Directive<'_>| {
+        rule.key == Key::Disallow && rule.value.is_empty() && rule.slip.is_none()
+    };
+    match (
+        own.rules().find(is_empty),
+        own.rules().last().or(own.agents().last()),
+    ) {
+        // Some parsers let an empty rule win over a later one.
+        (Some(empty), _) => edits.replace(empty, lines),
+        (None, Some(last)) => edits.insert_below(last, &lines),
+        (None, None) => {}
+    }
 }

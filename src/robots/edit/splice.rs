@@ -3,14 +3,17 @@ use std::ops::Range;
 use crate::robots::{RobotsFile, directive::Directive, groups::Outline};
 
 /// Applies what `plan` asks for, and leaves every other byte as it was.
-pub fn edit(text: &str, plan: impl FnOnce(&Outline<'_>, &mut Edits<'_>)) -> String {
+pub fn edit(
+    text: &str,
+    plan: impl FnOnce(&Outline<'_>, &mut Edits<'_>) -> Option<()>,
+) -> Option<String> {
     let file = RobotsFile::new(text.as_bytes());
     let mut edits = Edits {
         text,
         replacements: Vec::new(),
     };
-    plan(&Outline::of(&file), &mut edits);
-    edits.apply()
+    plan(&Outline::of(&file), &mut edits)?;
+    Some(edits.apply())
 }
 
 /// Replacements of byte ranges in one text.
@@ -29,11 +32,9 @@ impl Edits<'_> {
         self.replacements.push((self.range_of(directive), with));
     }
 
-    pub fn remove(&mut self, directive: &Directive<'_>) {
-        let Range { start, end } = self.range_of(directive);
-        let rest = &self.text[end..];
-        let blank = rest.len() - rest.trim_ascii_start().len();
-        self.replacements.push((start..end + blank, String::new()));
+    pub fn insert_above(&mut self, directive: &Directive<'_>, line: &str) {
+        let at = self.range_of(directive).start;
+        self.replacements.push((at..at, format!("{line}\n")));
     }
 
     pub fn insert_below(&mut self, directive: &Directive<'_>, lines: &str) {
@@ -44,7 +45,14 @@ impl Edits<'_> {
         self.replacements.push((at..at, format!("\n{lines}")));
     }
 
-    pub fn add_group(&mut self, outline: &Outline<'_>, group: &str) {
+    pub fn add_group(
+        &mut self,
+        outline: &Outline<'_>,
+        name: &str,
+        lines: impl IntoIterator<Item = String>,
+    ) {
+        let group =
+            Vec::from_iter([format!("User-agent: {name}")].into_iter().chain(lines)).join("\n");
         let (at, lines) = match (outline.groups.first(), outline.groups.last()) {
             // A last group with no rule would run on into ours.
             (Some(first), Some(last)) if last.rules().next().is_none() => (
@@ -55,7 +63,8 @@ impl Edits<'_> {
             _ if self.text.ends_with(['\n', '\r']) => (self.text.len(), format!("\n{group}\n")),
             _ => (self.text.len(), format!("\n\n{group}\n")),
         };
-        self.replacements.push((at..at, lines));
+        // It goes first, since a line that is inserted at the same place belongs to the group below.
+        self.replacements.insert(0, (at..at, lines));
     }
 
     fn apply(mut self) -> String {

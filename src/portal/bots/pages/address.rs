@@ -1,170 +1,56 @@
 //! "Was that really you?" What is pasted here is never stored in readable form.
 
-use std::{collections::HashMap, net::IpAddr};
-
 use askama::Template;
 use axum::response::Response;
-use futures_util::future::join_all;
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     bots::{
-        addresses::{AddressBook, Standing},
-        log_lines,
-        reverse_dns::{self, Outcome},
+        addresses::Standing,
+        visits::{self, Answer, Row, Verdict},
     },
-    platform::{
-        Error, Portal, Result,
-        computing::Asker,
-        i18n::Message,
-        limits::{Activity, Visitor},
-    },
+    platform::{Error, Result, i18n::Message, limits::Visitor},
     web::{Form, FormState, Frame, Next, Text},
 };
 
-const MAX_LINES: usize = 10_000;
-const MAX_LOOKUPS: usize = 20;
-const MAX_ROWS: usize = 500;
-
-/// The visits from one address that share a verdict.
-struct Row {
-    address: IpAddr,
-    standing: Standing,
-    lines: Vec<usize>,
-    times: Option<(Timestamp, Timestamp)>,
-    /// A line carries the name of one of our bots.
-    uses_our_name: bool,
-    dns: Option<(Outcome, String)>,
+/// Such as `1–3, 7`.
+fn ranges(numbers: &[usize]) -> String {
+    let range = |run: &[usize]| match (run[0], run[run.len() - 1]) {
+        (first, last) if first == last => first.to_string(),
+        (first, last) => format!("{first}–{last}"),
+    };
+    Vec::from_iter(numbers.chunk_by(|a, b| b - a <= 1).map(range)).join(", ")
 }
 
 impl Row {
-    /// DNS speaks for today, so it cannot overrule the list's dates.
-    fn is_ours(&self) -> bool {
-        let is_confirmed = matches!(self.dns, Some((Outcome::Confirmed, _)));
-        self.standing == Standing::Ours || is_confirmed && self.standing != Standing::OtherTime
+    fn is_accused(&self) -> bool {
+        self.verdict() == Verdict::NotOurs
+            && self.judgement == Ok(Standing::NotOurs)
+            && self.uses_our_name
     }
 
-    fn verdict(&self) -> Message {
-        match self.standing {
-            _ if self.is_ours() => Message::variant("standing", Standing::Ours),
-            Standing::NotOurs if self.uses_our_name => Message::new("standing-impostor"),
-            standing => Message::variant("standing", standing),
+    fn label(&self) -> Message {
+        match self.judgement {
+            _ if self.verdict() == Verdict::Ours => Message::variant("standing", Standing::Ours),
+            _ if self.is_accused() => Message::new("standing-impostor"),
+            Ok(standing) => Message::variant("standing", standing),
+            Err(_) => Message::new("standing-doubt"),
         }
     }
 
     fn tone(&self) -> &'static str {
-        match self.standing {
-            _ if self.is_ours() => "allowed",
-            Standing::Unknown => "warning",
-            _ => "blocked",
+        match self.verdict() {
+            Verdict::Ours => "allowed",
+            Verdict::Unknown => "warning",
+            Verdict::NotOurs => "blocked",
         }
     }
 
-    fn line_list(&self) -> String {
-        let shown: Vec<_> = self.lines.iter().take(8).map(ToString::to_string).collect();
-        shown.join(", ")
-            + if self.lines.len() > shown.len() {
-                ", …"
-            } else {
-                ""
-            }
+    fn lines(&self) -> String {
+        ranges(&Vec::from_iter(
+            self.requests.iter().map(|request| request.line),
+        ))
     }
-}
-
-struct Answer {
-    rows: Vec<Row>,
-    unreadable: Vec<usize>,
-    has_undated: bool,
-}
-
-fn judge(portal: &Portal, book: &AddressBook, text: &str) -> Result<Answer> {
-    let (mut answer, now) = (
-        Answer {
-            rows: Vec::new(),
-            unreadable: Vec::new(),
-            has_undated: false,
-        },
-        portal.clock.now(),
-    );
-    let names: Vec<_> = portal
-        .profile()
-        .bots
-        .iter()
-        .map(|bot| bot.name.to_lowercase())
-        .collect();
-    let (mut positions, mut count) = (HashMap::new(), 0);
-    for (number, line) in (1..)
-        .zip(text.split(['\n', '\r']))
-        .filter(|(_, line)| !line.trim().is_empty())
-    {
-        let (visits, lower_case) = (
-            log_lines::visits(crate::names::trim_pasted(line)),
-            line.to_lowercase(),
-        );
-        count += visits.len().max(1);
-        if count > MAX_LINES {
-            return Err(Error::invalid(
-                "ip",
-                Message::new("address-too-many").with("limit", MAX_LINES),
-            ));
-        }
-        answer
-            .unreadable
-            .extend(visits.is_empty().then_some(number));
-        let uses_our_name = names.iter().any(|name| lower_case.contains(name));
-        for log_lines::Visit { address, at } in visits {
-            let standing = book.standing(address, at.unwrap_or(now));
-            let position = *positions
-                .entry((address, standing as u8))
-                .or_insert_with(|| {
-                    answer.rows.push(Row {
-                        address,
-                        standing,
-                        lines: Vec::new(),
-                        times: None,
-                        uses_our_name: false,
-                        dns: None,
-                    });
-                    answer.rows.len() - 1
-                });
-            let row = &mut answer.rows[position];
-            row.lines.push(number);
-            row.uses_our_name |= uses_our_name;
-            row.times = at
-                .map(|at| {
-                    row.times
-                        .map_or((at, at), |(first, last)| (first.min(at), last.max(at)))
-                })
-                .or(row.times);
-            answer.has_undated |= at.is_none();
-        }
-    }
-    if answer.rows.is_empty() {
-        return Err(Error::invalid("ip", Message::new("address-none")));
-    }
-    // In a whole log, the lines that are ours or claim to be matter most.
-    answer
-        .rows
-        .sort_by_key(|row| !(row.uses_our_name || row.is_ours()));
-    Ok(answer)
-}
-
-async fn answer(page: &Frame, visitor: Visitor, text: &str) -> Result<Answer> {
-    let (portal, web, text) = (&page.web, page.web.clone(), text.to_owned());
-    let book = AddressBook::load(portal).await?;
-    let mut answer = portal
-        .computing
-        .run(Asker::Visitor(visitor), move || judge(&web, &book, &text))
-        .await??;
-    if let Some(suffix) = &portal.profile().operator.reverse_dns {
-        portal.limits.spend(Activity::FetchForVisitor, visitor)?;
-        let look_up = async |row: &mut Row| {
-            row.dns = Some(reverse_dns::look_up(portal.http.dns(), row.address, suffix).await)
-        };
-        join_all(answer.rows.iter_mut().take(MAX_LOOKUPS).map(look_up)).await;
-    }
-    Ok(answer)
 }
 
 #[derive(Template)]
@@ -178,14 +64,14 @@ struct AddressPage<'a> {
 
 impl AddressPage<'_> {
     fn summary(&self, answer: &Answer) -> (Text, &'static str) {
-        let lines =
-            |rows: &mut dyn Iterator<Item = &Row>| rows.map(|row| row.lines.len()).sum::<usize>();
-        let (total, ours) = (
-            lines(&mut answer.rows.iter()),
-            lines(&mut answer.rows.iter().filter(|row| row.is_ours())),
-        );
+        let total: usize = answer.rows.iter().map(|row| row.requests.len()).sum();
+        let ours = self.count(answer, Verdict::Ours);
         match &answer.rows[..] {
-            [only] if total == 1 => (self.page.say(&only.verdict()), only.tone()),
+            [only] if total == 1 => (self.page.say(&only.label()), only.tone()),
+            _ if self.count(answer, Verdict::Unknown) == total => (
+                self.page.t("address-summary-unknown").with("total", total),
+                "warning",
+            ),
             _ => (
                 self.page
                     .t("address-summary")
@@ -195,12 +81,53 @@ impl AddressPage<'_> {
             ),
         }
     }
+
+    fn count(&self, answer: &Answer, verdict: Verdict) -> usize {
+        let rows = answer.rows.iter().filter(|row| row.verdict() == verdict);
+        rows.map(|row| row.requests.len()).sum()
+    }
+
+    /// How many are in doubt, unless the summary says that all are.
+    fn doubtful(&self, answer: &Answer) -> Option<usize> {
+        let has_sure = answer
+            .rows
+            .iter()
+            .any(|row| row.verdict() != Verdict::Unknown);
+        Some(self.count(answer, Verdict::Unknown)).filter(|count| *count > 0 && has_sure)
+    }
+
+    fn has_accusation(&self, answer: &Answer) -> bool {
+        answer
+            .rows
+            .iter()
+            .any(|row| row.is_accused() && !row.sender.is_forwarded)
+    }
+
+    fn when(&self, row: &Row) -> Text {
+        let times = || row.requests.iter().filter_map(|request| request.at);
+        let spelled = |at| self.page.language.time(at);
+        match times().min().zip(times().max()) {
+            Some((first, last)) if first == last => {
+                self.page.t("address-at").with("time", spelled(first))
+            }
+            Some((first, last)) => self
+                .page
+                .t("address-span")
+                .with("first", spelled(first))
+                .with("last", spelled(last)),
+            None => self.page.t("address-no-date"),
+        }
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct AddressForm {
     ip: String,
+}
+
+fn no_address() -> Error {
+    Error::invalid("ip", Message::new("address-none"))
 }
 
 impl Form for AddressForm {
@@ -216,7 +143,8 @@ impl Form for AddressForm {
     async fn show(self, (page, visitor): Self::Context, mut form: FormState) -> Result<Response> {
         let mut found = None;
         if !self.ip.is_empty() {
-            match answer(&page, visitor, &self.ip).await {
+            match visits::check(&page.web, Some(visitor), "ip", self.ip.clone()).await {
+                Ok(answer) if answer.rows.is_empty() => form = FormState::refused(no_address())?,
                 Ok(answer) => found = Some(answer),
                 Err(error) => form = FormState::refused(error)?,
             }
@@ -231,7 +159,7 @@ impl Form for AddressForm {
 
     async fn act(&mut self, _: &Self::Context, (): ()) -> Result<Next> {
         match self.ip.is_empty() {
-            true => Err(Error::invalid("ip", Message::new("address-none"))),
+            true => Err(no_address()),
             false => Ok(Next::Stay),
         }
     }

@@ -11,10 +11,10 @@ use crate::{
     portal::{
         bots::{
             markdown,
-            snippets::{Snippet, snippets},
+            snippets::{EXAMPLE_PATH, group_blocking},
         },
         platform::i18n::Language,
-        web::{Frame, Prepared, Router, Text, Web},
+        web::{Frame, Prepared, Router, Web},
     },
     profile::{Bot, Conduct, Section},
 };
@@ -25,21 +25,22 @@ struct BotPage<'a> {
     page: &'a Frame,
     bots: Vec<(&'a Bot, Conduct)>,
     names: String,
-    snippets: Vec<Snippet>,
 }
 
 impl BotPage<'_> {
-    fn title_of(&self, snippet: &Snippet) -> Text {
-        let key = match snippet.path {
-            "/" if snippet.blocked.len() < self.bots.len() => "block-one",
-            "/" => "block-all",
-            _ => "block-path",
-        };
-        let names = self.page.language.list(&snippet.blocked);
-        self.page
-            .t(key)
-            .with("bots", names)
-            .with("path", snippet.path)
+    fn snippet(&self, path: &str) -> String {
+        group_blocking(self.page.web.profile(), path)
+    }
+
+    /// The bot whose user agent this one sends, if it has none of its own.
+    fn agent_owner(&self, conduct: &Conduct) -> Option<&str> {
+        let mut chain = conduct
+            .chain
+            .iter()
+            .filter_map(|name| self.page.web.profile().bot(name));
+        chain
+            .find(|bot| bot.user_agent.is_some())
+            .map(|bot| bot.name.as_str())
     }
 
     fn html_of(&self, section: &Section) -> String {
@@ -90,7 +91,6 @@ fn render(page: &Frame) -> askama::Result<String> {
     let bots = profile.bots.iter().zip(profile.conducts()).collect();
     BotPage {
         names: page.language.list(&names),
-        snippets: snippets(profile),
         bots,
         page,
     }

@@ -1,0 +1,66 @@
+//! What a field's name says about it.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Who connected.
+    Client,
+    /// Whom a proxy says that it spoke for.
+    Forwarded,
+    /// The owner's own machines, or text that the client chose.
+    Other,
+    Time,
+    /// A whole log line inside another record.
+    Message,
+    Unknown,
+}
+
+/// In lower case: `ClientAddr`, `client_addr` and `client.addr` have the same.
+fn words(name: &str) -> Vec<String> {
+    let (mut spaced, mut previous) = (String::new(), ' ');
+    for letter in name.chars() {
+        if letter.is_uppercase() && previous.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphabetic() {
+            letter.to_ascii_lowercase()
+        } else {
+            ' '
+        });
+        previous = letter;
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+pub fn role(name: &str) -> Role {
+    if name.is_empty() {
+        return Role::Unknown;
+    }
+    let words = words(name);
+    let (joined, last) = (words.concat(), words.last().map_or("", String::as_str));
+    let has = |known: &str| {
+        known
+            .split(' ')
+            .any(|known| words.iter().any(|word| word == known))
+    };
+    let holds = |known: &str| known.split(' ').any(|known| joined.contains(known));
+    let names_client = joined.ends_with("clienthost") || joined.ends_with("remotehost");
+    let is_own = has(
+        "s server upstream backend local dest destination dst target origin service edge authority sni vhost",
+    ) || has("host hostname") && !names_client;
+    let is_chosen = has("url uri path query args ua user cookie body") || holds("agent refer");
+    if is_chosen {
+        Role::Other
+    } else if has("ts t") || holds("time date") || has("start utc") {
+        Role::Time
+    } else if is_own {
+        Role::Other
+    } else if has("xff fwd real true") || holds("forwarded connecting realip") {
+        Role::Forwarded
+    } else if has("ip src source peer") || holds("client remote") || joined == "ipaddress" {
+        Role::Client
+    } else if ["message", "msg", "log", "line", "payload", "raw"].contains(&last) {
+        Role::Message
+    } else {
+        Role::Unknown
+    }
+}
