@@ -64,6 +64,7 @@ time:[15/Nov/2025:10:00:00 +0000]	remote_addr:@	req:GET / HTTP/1.1	ua:192.0.2.9
 2025-11-15 10:00:00	Access	@	200	GET /a HTTP/1.1		Bot 192.0.2.9	1.2 K	Apache access
 Nov 15, 2025 10:00:00 AM @ GET /a
 {"ts":1763200800.5,"request":{"remote_ip":"10.0.0.1","client_ip":"@","host":"192.0.2.9","headers":{"User-Agent":["192.0.2.9"]}}}
+{"msec":"1763200800.500","remote_addr":"@","ua":"192.0.2.9"}
 2025/11/15 10:00:00.123	INFO	handled request	{"request": {"remote_ip": "10.0.0.1", "headers": {"X-Forwarded-For": ["@"]}}}
 {"ClientAddr":"@:40112","ClientHost":"@","RequestAddr":"203.0.113.1","ServiceAddr":"10.0.0.2:80","StartUTC":"2025-11-15T10:00:00.2Z"}
 {"ClientIP":"@","ClientRequestHost":"192.0.2.9","OriginIP":"192.0.2.9","EdgeStartTimestamp":1763200800000000000}

@@ -69,7 +69,7 @@ async fn pollyx_page_has_every_fact_and_no_other_promise() {
         within 20 seconds | 20 Sekunden
         news indexes, for their full text | Nachrichtenverzeichnissen verlinkt sind, für ihren Volltext
         AI assistants, for their publication date | KI-Assistenten zitieren, für ihr Veröffentlichungsdatum
-        social accounts and to see how readable the site is for AI assistants | Social-Media-Konten sowie robots.txt, llms.txt, strukturierte Daten und Sitemap
+        social accounts and to see how readable the site is for AI assistants | Social-Media-Konten und um zu sehen, wie gut KI-Assistenten die Website lesen können
         forum, blog, app store, marketplace and review | Foren, Blogs, App-Stores, Marktplätzen und Bewertungsportalen
         Logs in | Sich anmelden
         Fills in forms | Formulare ausfüllen

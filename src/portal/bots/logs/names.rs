@@ -50,7 +50,7 @@ pub fn role(name: &str) -> Role {
     let is_chosen = has("url uri path query args ua user cookie body") || holds("agent refer");
     if is_chosen {
         Role::Other
-    } else if has("ts t") || holds("time date") || has("start utc") {
+    } else if has("ts t msec epoch") || holds("time date") || has("start utc") {
         Role::Time
     } else if is_own {
         Role::Other
