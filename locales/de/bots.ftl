@@ -97,6 +97,7 @@ doubt-cdn_address = Diese Adresse gehört Cloudflare, das Anfragen für andere w
 doubt-shortened_address = Die Adresse scheint aus Datenschutzgründen gekürzt zu sein und kann daher für viele stehen.
 doubt-unreadable_date = In dieser Zeile können wir kein Datum lesen, und unsere Adressen ändern sich mit der Zeit.
 doubt-vague_date = Die Adresse gehörte nur zu einigen der Zeiten zu uns, die dieses Datum bedeuten kann. Ihm fehlt die Zeitzone, oder Tag und Monat sind vertauschbar.
+doubt-unclear_line = An anderer Stelle in dieser Zeile steht eine unserer Adressen. Wir erkennen nicht, ob ein Proxy sie weitergegeben oder der Absender sie nur hineingeschrieben hat.
 reverse-confirmed = Reverse-DNS heute: { $name }, und der Name führt zu dieser Adresse zurück.
 reverse-failed = Das Reverse-DNS ließ sich gerade nicht prüfen.
 reverse-forward_differs = Reverse-DNS heute: { $name }, aber der Name führt nicht zu dieser Adresse zurück.

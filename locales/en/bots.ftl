@@ -97,6 +97,7 @@ doubt-cdn_address = This address belongs to Cloudflare, which passes on requests
 doubt-shortened_address = The address looks shortened for privacy, so it could stand for many.
 doubt-unreadable_date = We cannot read a date in this line, and our addresses change over time.
 doubt-vague_date = The address was ours at only some of the times that this date can mean. It lacks a time zone, or day and month can be swapped.
+doubt-unclear_line = One of our addresses stands elsewhere in this line. We cannot tell whether a proxy forwarded it, or the sender only wrote it there.
 reverse-confirmed = Reverse DNS today: { $name }, which leads back to this address.
 reverse-failed = Reverse DNS could not be checked just now.
 reverse-forward_differs = Reverse DNS today: { $name }, but that name does not lead back to this address.

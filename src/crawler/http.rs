@@ -104,7 +104,8 @@ impl Http {
         let request = client
             .get(url.clone())
             .header(header::USER_AGENT, user_agent)
-            .header(header::ACCEPT_ENCODING, "gzip, deflate, br, zstd");
+            // Servers disagree on what `deflate` means, so it is read but not asked for.
+            .header(header::ACCEPT_ENCODING, "gzip, br, zstd");
         request.send().await.map_err(|error| failure_of(&error))
     }
 

@@ -157,3 +157,19 @@ async fn a_form_with_a_flood_of_fields_is_refused() {
         .await;
     assert_eq!(page.status, 413);
 }
+
+#[tokio::test]
+async fn a_mistyped_address_loses_neither_the_paths_nor_a_pasted_text() {
+    let app = App::start().await;
+    let visitor = app.visitor();
+    let typed = [("url", "/b"), ("robots_txt", "User-agent: *\nDisallow: /b")];
+    let result = visitor.post("/bot/en/check", &typed).await;
+    let again = visitor
+        .press(&result, "Test the live file", &[("paths", "/x")])
+        .await;
+    assert!(again.value("#robots_txt").contains("Disallow: /b"));
+    let live = visitor
+        .press(&again, "Test the live file", &[("url", "http://")])
+        .await;
+    assert_eq!(live.attribute("input[name=paths]", "value"), "/x");
+}

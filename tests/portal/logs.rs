@@ -63,6 +63,20 @@ time:[15/Nov/2025:10:00:00 +0000]	remote_addr:@	req:GET / HTTP/1.1	ua:192.0.2.9
 @, -, 11/15/25, 10:00:00, W3SVC2, WEB1, 203.0.113.1, 4502, 163, 3223, 200, 0, GET, /a, -,
 2025-11-15 10:00:00	Access	@	200	GET /a HTTP/1.1		Bot 192.0.2.9	1.2 K	Apache access
 Nov 15, 2025 10:00:00 AM @ GET /a
+Nov 15th 2025, 10:00 @
+2025-11-15 10:00:00 @
+2025-11-15 10:00:00,123 fail2ban.actions [1]: NOTICE [nginx-badbots] Ban @
+Sat Nov 15 10:00:00 CET 2025 @ GET /a
+25-11-15 10:00:00 @ GET /a 2025-11-15T10:00:00Z
+11/15/2025,10:00 AM,@,/a
+Nov 15 10:00:00 203.0.113.80 haproxy[811]: @:40112 [15/Nov/2025:10:00:00.063] web "GET /a HTTP/1.1"
+@ - - [15/Nov/2025:10:00:00 +0000] "GET / HTTP/1.1" 200 5 "-" "Bot" "-" "203.0.113.80" 203.0.113.81:80, 203.0.113.82:80
+HIT|200|1763200800000|412|390|@|-|https://x.cdn.example/a|DE|ExampleBot/1.0|322b|DE
+CEF:0|Vendor|SIEM|1|1|Normal|0| fileId=1 start=1763200800000 requestMethod=GET spt=443 src=@
+{"time":"2025-11-15T10:00:00Z","host":"@","method":"GET","agent":"192.0.2.9"}
+{"time":"2025-11-15T10:00:00Z","user_ip":"@","lb":"203.0.113.80","params":{"ip":"192.0.2.9"}}
+{"time":"2025-11-15T10:00:00Z","remote_addr":"@","realip_remote_addr":"203.0.113.80","gl2_remote_ip":"203.0.113.81"}
+{"records":[{"time":"2025-11-15T10:00:00Z","properties":{"clientIp":"@"}}]}
 {"ts":1763200800.5,"request":{"remote_ip":"10.0.0.1","client_ip":"@","host":"192.0.2.9","headers":{"User-Agent":["192.0.2.9"]}}}
 {"msec":"1763200800.500","remote_addr":"@","ua":"192.0.2.9"}
 2025/11/15 10:00:00.123	INFO	handled request	{"request": {"remote_ip": "10.0.0.1", "headers": {"X-Forwarded-For": ["@"]}}}
@@ -192,4 +206,52 @@ async fn the_page_names_every_line_a_span_of_time_and_a_forwarded_address() {
         .assert_says("Forwarded: another machine")
         .assert_says("From 15 Nov 2025, 10:10:00 UTC to 15 Nov 2025, 10:29:00 UTC")
         .assert_says("Line 2 holds no client address");
+}
+
+#[tokio::test]
+async fn neither_a_stray_address_nor_an_odd_date_decides() {
+    let app = app().await;
+    let start = "203.0.113.9 - - [15/Nov/2025:10:00:00 +0000]";
+    for (line, doubt) in [
+        (
+            &*format!(r#"{start} "GET / HTTP/1.1" 200 5 example.org "-" "192.0.2.5""#),
+            "unclear_line",
+        ),
+        (
+            "[Sat Nov 15 10:00:00 2025] [client 203.0.113.9:5] No file: /a 192.0.2.5 x",
+            "unclear_line",
+        ),
+        (
+            "HIT|200|1763200800000|4|3|203.0.113.9|http://a.example/|192.0.2.5||DE",
+            "unclear_line",
+        ),
+        ("198.51.100.7 15 déc. 2025 10:00", "unreadable_date"),
+        ("20251115100000 198.51.100.7", "unreadable_date"),
+        (
+            "2026-12-01T00:00:00Z 198.51.100.7 - - [15/Nov/2025:10:00:00 +0000]",
+            "vague_date",
+        ),
+    ] {
+        assert_eq!(judged(&app, line).await[0]["doubt"], doubt, "{line}");
+    }
+    assert_eq!(
+        judged(&app, "Was 198.51.100.7 you on 15.11.2025?").await[0]["verdict"],
+        "ours"
+    );
+    let without_client = r#"[2025-11-15T10:00:00Z] "GET / HTTP/1.1" 200 - 1 0 2 1 "-" "192.0.2.5" "203.0.113.80:80""#;
+    assert!(judged(&app, without_client).await.is_empty());
+}
+
+#[tokio::test]
+async fn a_line_may_be_cut_off_anywhere() {
+    let (app, log) = (app().await, FORMATS.replace('@', "192.0.2.5"));
+    for line in log.trim().lines() {
+        let starts = line.char_indices().map(|(end, _)| &line[..end]);
+        assert!(
+            !judged(&app, &Vec::from_iter(starts.chain([line])).join("\n"))
+                .await
+                .is_empty(),
+            "{line}"
+        );
+    }
 }

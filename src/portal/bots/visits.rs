@@ -59,6 +59,8 @@ pub enum Doubt {
     UnreadableDate,
     /// The address was ours at only some of the times that the date may mean.
     VagueDate,
+    /// One of our addresses stands in the line, at a place that may or may not name the sender.
+    UnclearLine,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, utoipa::ToSchema)]
@@ -201,7 +203,7 @@ fn judge(
     Visit { senders, when }: &Visit,
     now: Timestamp,
 ) -> (Sender, Result<Standing, Doubt>) {
-    let Senders { all, named } = senders;
+    let Senders { all, named, stray } = senders;
     let judged: Vec<_> = all
         .iter()
         .map(|sender| (*sender, judge_address(book, sender.address, when, now)))
@@ -220,10 +222,26 @@ fn judge(
             .iter()
             .find(|(_, judgement)| *judgement != Err(Doubt::PrivateAddress))
     };
-    *ours
-        .or_else(may_be_ours)
-        .or_else(outside)
-        .unwrap_or(&judged[0])
+    if let Some(decided) = ours.or_else(may_be_ours) {
+        return *decided;
+    }
+    let (sender, judgement) = *outside().unwrap_or(&judged[0]);
+    match stray
+        .iter()
+        .copied()
+        .find(|address| book.has_ever_had(*address))
+    {
+        // Behind a proxy, a further address is most likely the one that it spoke for.
+        Some(address) if matches!(judgement, Err(Doubt::PrivateAddress | Doubt::CdnAddress)) => {
+            let forwarded = Sender {
+                address,
+                is_forwarded: true,
+            };
+            (forwarded, judge_address(book, address, when, now))
+        }
+        Some(_) => (sender, Err(Doubt::UnclearLine)),
+        None => (sender, judgement),
+    }
 }
 
 fn judge_address(
@@ -252,22 +270,12 @@ fn judge_address(
     }
 }
 
-/// Documentation ranges count as public, so that examples work.
 fn doubt_about(address: IpAddr) -> Option<Doubt> {
-    let (is_private, is_shortened) = match address {
-        IpAddr::V4(address) => {
-            let is_carriers = matches!(address.octets(), [100, 64..=127, ..]);
-            (
-                address.is_private() || address.is_link_local() || is_carriers,
-                address.octets()[3] == 0,
-            )
-        }
-        IpAddr::V6(address) => (
-            address.is_unique_local() || address.is_unicast_link_local(),
-            address.to_bits() as u64 == 0,
-        ),
+    let is_shortened = match address {
+        IpAddr::V4(address) => address.octets()[3] == 0,
+        IpAddr::V6(address) => address.to_bits() as u64 == 0,
     };
-    if is_private || address.is_loopback() {
+    if logs::is_private(address) {
         Some(Doubt::PrivateAddress)
     } else if is_shortened {
         Some(Doubt::ShortenedAddress)

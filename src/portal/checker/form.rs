@@ -43,7 +43,14 @@ pub struct CheckForm {
 
 impl CheckForm {
     /// A button was pressed.
-    pub fn ask(&mut self, action: Action) {
+    pub fn ask(&mut self, mut action: Action) {
+        // Bare paths name no site, so there is no live file to put in the text's place.
+        let has_site = addresses_in(&self.url)
+            .iter()
+            .any(|address| !address.starts_with('/'));
+        if action == Action::Check && self.shown_hash.is_some() && !has_site {
+            action = Action::Test;
+        }
         if action == Action::Check && self.shown_hash.take().is_some() {
             self.robots_txt.clear();
         }

@@ -59,9 +59,16 @@ impl CheckForm {
     fn shared_link(&self, page: &Frame) -> Option<String> {
         let mut query = form_urlencoded::Serializer::new(String::new());
         query.append_pair("url", self.url.trim());
-        if self.asked == Some(Action::Suggest) {
-            query.extend_pairs([("asked", "suggest"), ("paths", &self.paths)]);
-            query.extend_pairs(self.offers_bots.then_some(("offers_bots", "true")));
+        query.extend_pairs((self.asked == Some(Action::Suggest)).then_some(("asked", "suggest")));
+        query.extend_pairs((!self.paths.is_empty()).then_some(("paths", &self.paths)));
+        if !page
+            .web
+            .profile()
+            .bots
+            .iter()
+            .all(|bot| self.is_chosen(&bot.name))
+        {
+            query.append_pair("offers_bots", "true");
             query.extend_pairs(self.bots.iter().map(|bot| ("bot", bot)));
         }
         let link = format!("{}?{}", page.link("/check"), query.finish());

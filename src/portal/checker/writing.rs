@@ -68,9 +68,24 @@ fn rule_paths(typed: &str, site: Option<&Host>) -> Result<Vec<String>, Message> 
             _ if is_robots_line(line) => return Err(refuse("suggest-path-other-line", line)),
             _ => line,
         };
-        let items = TargetReader { scope: None, site }.split(trim_pasted(value));
+        let mut bullets = ["- ", "* ", "• "].iter();
+        let value = trim_pasted(
+            bullets
+                .find_map(|bullet| value.strip_prefix(bullet))
+                .unwrap_or(value),
+        );
+        // These block session ids and lists in a path. Read as separators, they would leave the whole site.
+        if ["/*;", "/*,"].contains(&value) {
+            paths.push(value.to_owned());
+            continue;
+        }
+        let items = TargetReader { scope: None, site }.split(value);
         for item in items.map_err(|_| refuse("suggest-path-unclear", line))? {
-            paths.push(rule_path(unwrapped(item), site).map_err(|key| refuse(key, item))?);
+            let path = rule_path(unwrapped(item), site).map_err(|key| refuse(key, item))?;
+            if path.trim_end_matches('*') == "/" && item != value {
+                return Err(refuse("suggest-path-unclear", line));
+            }
+            paths.push(path);
         }
     }
     match paths.len() {
@@ -86,9 +101,18 @@ fn rule_path(typed: &str, site: Option<&Host>) -> Result<String, &'static str> {
     let names_subdomains = |name: &str| {
         Host::parse(name).is_ok_and(|host| host.has_known_suffix() && host.parent().is_some())
     };
+    let typed = typed
+        .strip_prefix('.')
+        .filter(|rest| rest.starts_with('/'))
+        .unwrap_or(typed);
+    // `.pdf` may be an ending or a folder, and `/a/,b/` one path or two.
+    let is_ambiguous = typed.starts_with('.') && !typed.contains('/') || typed.contains("/,");
     if typed.contains('#') {
         return Err("suggest-error-path");
-    } else if typed.is_empty() || typed.strip_prefix("*.").is_some_and(names_subdomains) {
+    } else if typed.is_empty()
+        || is_ambiguous
+        || typed.strip_prefix("*.").is_some_and(names_subdomains)
+    {
         return Err(UNCLEAR);
     } else if is_path(typed.trim_end_matches('$')) && !typed.starts_with("//") {
         return Ok(format!(
@@ -101,10 +125,14 @@ fn rule_path(typed: &str, site: Option<&Host>) -> Result<String, &'static str> {
     let bare = |host: &Host| host.as_str().trim_start_matches("www.").to_owned();
     // Without a slash it may be a file such as `readme.md`, and would block the whole site.
     let is_address = has_scheme(typed) || host.has_known_suffix() && typed.contains('/');
+    let may_be_script = !has_scheme(typed)
+        && [".pl", ".py", ".sh"]
+            .iter()
+            .any(|ending| host.as_str().ends_with(ending));
     match site.map(|site| bare(site) == bare(&host)) {
         Some(false) if is_address => Err("suggest-path-other-site"),
         Some(false) => Err(UNCLEAR),
-        None if !is_address => Err(UNCLEAR),
+        None if !is_address || may_be_script => Err(UNCLEAR),
         _ => Ok(path_and_query(&url).to_owned()),
     }
 }
@@ -130,6 +158,12 @@ mod tests {
             ("/price list.pdf", Some("/price%20list.pdf")),
             ("*.pdf$", Some("/*.pdf$")),
             ("page.html", Some("/page.html")),
+            ("/*;", Some("/*;")),
+            ("* /shop/\n- ./blog/", Some("/shop/ /blog/")),
+            ("/a, /*;", None),
+            ("/shop/,kunden/", None),
+            (".pdf", None),
+            ("index.pl/login", None),
             ("readme.md", None),
             ("example.og/shop", None),
             ("*.example.org", None),

@@ -18,6 +18,8 @@ pub struct Senders {
     pub all: Vec<Sender>,
     /// How many of the first the line says that the request came from. The others may be proxies, or the server.
     pub named: usize,
+    /// Further addresses that the line does not explain. One may be forwarded, or text that the client chose.
+    pub stray: Vec<IpAddr>,
 }
 
 impl Senders {
@@ -25,6 +27,7 @@ impl Senders {
         Self {
             all: vec![sender],
             named: 1,
+            stray: Vec::new(),
         }
     }
 }
@@ -103,6 +106,9 @@ enum Claim {
     Unexplained,
     /// In the W3C's order of fields, the server stands before the method if the client follows it.
     BeforeMethod,
+    /// Fluentd and LTSV call the client `host`. Others mean the server by that.
+    Host,
+    Stray,
 }
 
 pub fn of_request(fields: &[Field]) -> Option<Senders> {
@@ -118,55 +124,79 @@ pub fn of_request(fields: &[Field]) -> Option<Senders> {
     {
         lists[0] = vec![address];
     }
+    let chosen = chosen_by_client(fields, request);
     if lists[..request].iter().any(|list| !list.is_empty()) {
-        for index in chosen_by_client(fields, request) {
-            lists[index].clear();
-        }
+        chosen.iter().for_each(|index| lists[*index].clear());
     }
-    let is_common_client = |index: usize| is_followed_by_identity(&fields[index + 1..]);
-    let mut found = Vec::new();
-    for (index, (field, list)) in fields
-        .iter()
-        .zip(&lists)
-        .enumerate()
-        .filter(|(_, (_, list))| !list.is_empty())
-    {
-        let has_port = field.value.parse::<std::net::SocketAddr>().is_ok();
+    // nginx's default format and most others put `X-Forwarded-For` right after the user agent.
+    let forwarded_at = chosen.get(1).map(|agent| agent + 1);
+    let first_quoted = (request + 1..fields.len()).find(|index| fields[*index].is_enclosed);
+    let mut found: Vec<(Claim, IpAddr)> = Vec::new();
+    for (index, (field, list)) in fields.iter().zip(&lists).enumerate() {
+        let (after, is_first) = (&fields[index + 1..], found.is_empty());
+        let first_word = field.value.split(',').next().unwrap_or_default();
+        let has_port = first_word.parse::<std::net::SocketAddr>().is_ok();
+        let is_behind_proxy = found.first().is_some_and(|(_, peer)| is_private(*peer));
         let claim = match field.role {
+            _ if list.is_empty() => continue,
             Role::Forwarded => Claim::Forwarded,
             Role::Client => Claim::Client,
-            _ if is_common_client(index) => Claim::Client,
+            _ if is_followed_by_identity(after) => Claim::Client,
             Role::Other | Role::Time => continue,
+            Role::Host => Claim::Host,
             _ if field.is_from_record => Claim::Unexplained,
+            // Syslog names its machine before the program, as in `haproxy[811]:`.
+            _ if after.first().is_some_and(|next| next.value.ends_with("]:")) => continue,
+            _ if index > request && has_port && (field.is_enclosed || !is_first) => continue,
+            _ if Some(index) == forwarded_at && field.is_enclosed => Claim::Forwarded,
+            _ if index > request && field.is_enclosed && Some(index) != first_quoted => {
+                Claim::Stray
+            }
             // The head of a list such as `192.0.2.5, 10.0.0.4 - -`.
-            _ if field.value.ends_with(',') || list.len() > 1 => Claim::Forwarded,
-            _ if field.is_enclosed && !has_port && !found.is_empty() => Claim::Forwarded,
-            _ if index + 1 == request && !fields[request].is_enclosed => Claim::BeforeMethod,
+            _ if is_first && (field.value.ends_with(',') || list.len() > 1) => Claim::Forwarded,
+            _ if index < request && field.is_enclosed && is_behind_proxy => Claim::Forwarded,
+            _ if index + 1 == request
+                && after.first().is_some_and(|method| !method.is_enclosed) =>
+            {
+                Claim::BeforeMethod
+            }
             _ => Claim::Unexplained,
         };
         found.extend(list.iter().map(|address| (claim, *address)));
     }
+    ranked(found)
+}
+
+fn ranked(mut found: Vec<(Claim, IpAddr)>) -> Option<Senders> {
     found.sort_by_key(|(claim, _)| *claim);
-    let (strongest, first) = *found.first()?;
-    let connected = found
-        .iter()
-        .find(|(claim, _)| *claim != Claim::Forwarded)
-        .map(|(_, address)| *address);
-    let sender = |(claim, address): &(Claim, IpAddr)| Sender {
+    let count = |wanted: Claim| found.iter().filter(|(claim, _)| *claim <= wanted).count();
+    let forwarded = count(Claim::Forwarded);
+    // Without a field that names the client, the likeliest address stands for it.
+    let counted = count(Claim::Client).max(count(Claim::Host).min(forwarded + 1));
+    let (senders, rest) = found.split_at(counted);
+    let connected = senders.get(forwarded).map(|(_, address)| *address);
+    let sender = |(_, address): &(Claim, IpAddr)| Sender {
         address: *address,
-        is_forwarded: Some(*address) != connected
-            && (*claim == Claim::Forwarded || *address != first),
+        is_forwarded: Some(*address) != connected,
     };
-    Some(Senders {
-        named: match strongest {
-            Claim::Forwarded => found
-                .iter()
-                .filter(|(claim, _)| *claim == strongest)
-                .count(),
-            _ => 1,
-        },
-        all: found.iter().map(sender).collect(),
+    let stray = rest.iter().filter(|(claim, _)| *claim != Claim::Host);
+    (!senders.is_empty()).then(|| Senders {
+        all: senders.iter().map(sender).collect(),
+        named: forwarded.max(1),
+        stray: stray.map(|(_, address)| *address).collect(),
     })
+}
+
+/// Documentation ranges count as public, so that examples work.
+pub fn is_private(address: IpAddr) -> bool {
+    address.is_loopback()
+        || match address {
+            IpAddr::V4(address) => {
+                let is_carriers = matches!(address.octets(), [100, 64..=127, ..]);
+                address.is_private() || address.is_link_local() || is_carriers
+            }
+            IpAddr::V6(address) => address.is_unique_local() || address.is_unicast_link_local(),
+        }
 }
 
 /// The Common Log Format has `- user [time` after the client.

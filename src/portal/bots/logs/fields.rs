@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::names::{Role, role};
 use crate::names::parse_address;
 
-const METHODS: [&str; 9] = [
-    "GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS", "PATCH", "CONNECT", "PROPFIND",
+const METHODS: [&str; 10] = [
+    "GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS", "PATCH", "CONNECT", "PROPFIND", "TRACE",
 ];
 const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
 /// How often a line may lie inside another record.
@@ -161,6 +161,8 @@ fn of_cell(cell: &str) -> Vec<Field> {
     let is_quoted = unquoted(cell) != cell && !unquoted(cell).replace("\"\"", "").contains('"');
     match named(cell) {
         _ if is_quoted => vec![Field::new(Role::Unknown, unquoted(cell), true)],
+        // CEF has all its named values in the last cell.
+        Some((_, value)) if value.split(' ').filter_map(named).count() > 2 => of_words(cell),
         Some((role, value)) if !cell.contains('"') => vec![Field::new(role, value, true)],
         _ if cell.contains(['"', '[']) || !cell.contains(' ') => of_words(cell),
         _ => vec![Field::new(Role::Unknown, cell, true)],

@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 
 use self::fields::{Field, Layout};
 pub use self::{
-    clients::{Sender, Senders},
+    clients::{Sender, Senders, is_private},
     times::When,
 };
 use crate::names::trim_pasted;
@@ -37,15 +37,17 @@ pub struct Line<'a> {
 /// Each line, apart from blank ones and a table's header.
 pub fn read(log: &str, now: Timestamp) -> impl Iterator<Item = Line<'_>> {
     let mut layout = Layout::default();
-    records(log).filter_map(move |(number, text)| {
-        let text = &text[..text.floor_char_boundary(MAX_LINE_BYTES)];
-        let visits = visits(&layout.fields(text)?, now);
-        Some(Line {
-            number,
-            text,
-            visits,
+    records(log)
+        .flat_map(unbundled)
+        .filter_map(move |(number, text)| {
+            let text = &text[..text.floor_char_boundary(MAX_LINE_BYTES)];
+            let visits = visits(&layout.fields(text)?, now);
+            Some(Line {
+                number,
+                text,
+                visits,
+            })
         })
-    })
 }
 
 /// The lines, or the objects of JSON that is an array or spread over several lines. Each has the number of its first line.
@@ -74,6 +76,24 @@ fn records(log: &str) -> Box<dyn Iterator<Item = (usize, &str)> + '_> {
         .flat_map(|line| line.split('\r'))
         .map(trim_pasted);
     Box::new((1..).zip(lines).filter(|(_, line)| !line.is_empty()))
+}
+
+/// Azure bundles requests as `{"records": […]}`.
+fn unbundled((number, text): (usize, &str)) -> Vec<(usize, &str)> {
+    #[derive(serde::Deserialize)]
+    struct Bundle<'a> {
+        #[serde(borrow)]
+        records: Vec<&'a RawValue>,
+    }
+    match text
+        .contains("\"records\"")
+        .then(|| serde_json::from_str(text))
+    {
+        Some(Ok(Bundle { records })) => {
+            Vec::from_iter(records.iter().map(|record| (number, record.get())))
+        }
+        _ => vec![(number, text)],
+    }
 }
 
 fn visits(fields: &[Field], now: Timestamp) -> Vec<Visit> {

@@ -8,6 +8,8 @@ pub enum Role {
     Forwarded,
     /// The owner's own machines, or text that the client chose.
     Other,
+    /// Just `host`, which some logs use for the client.
+    Host,
     Time,
     /// A whole log line inside another record.
     Message,
@@ -45,12 +47,17 @@ pub fn role(name: &str) -> Role {
     let holds = |known: &str| known.split(' ').any(|known| joined.contains(known));
     let names_client = joined.ends_with("clienthost") || joined.ends_with("remotehost");
     let is_own = has(
-        "s server upstream backend local dest destination dst target origin service edge authority sni vhost",
+        "s server upstream backend local dest destination dst target origin service edge authority sni vhost lb observer gl",
     ) || has("host hostname") && !names_client;
-    let is_chosen = has("url uri path query args ua user cookie body") || holds("agent refer");
-    if is_chosen {
+    let is_chosen = has("url uri path query qs params args ua cookie body")
+        || holds("agent refer")
+        || has("user") && !has("ip");
+    // nginx keeps its proxy's address under the second name.
+    if is_chosen || joined == "realipremoteaddr" {
         Role::Other
-    } else if has("ts t msec epoch") || holds("time date") || has("start utc") {
+    } else if joined == "host" {
+        Role::Host
+    } else if has("ts t msec epoch") || holds("time date zeit datum") || has("start utc") {
         Role::Time
     } else if is_own {
         Role::Other
@@ -58,7 +65,7 @@ pub fn role(name: &str) -> Role {
         Role::Forwarded
     } else if has("ip src source peer") || holds("client remote") || joined == "ipaddress" {
         Role::Client
-    } else if ["message", "msg", "log", "line", "payload", "raw"].contains(&last) {
+    } else if ["message", "msg", "log", "line", "payload", "raw", "event"].contains(&last) {
         Role::Message
     } else {
         Role::Unknown

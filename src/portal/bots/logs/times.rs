@@ -46,16 +46,22 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x) (?: ^ | [\ \[] ) (?:
           (?<year> [0-9]{4}) [-/.] (?<month> [0-9]{1,2}) [-/.] (?<day> [0-9]{1,2})
         | (?<day_first> [0-9]{1,2}) \.? [-/\ ] (?<name_second> [A-Za-zä]{3,9}) \.? [-/\ ] (?<year_third> [0-9]{4})
-        | (?<name_first> [A-Z][a-zä]{2,8}) \.? \ (?<day_second> [0-9]{1,2}) (?: \ (?<year_after> [0-9]{4}) )?
+        | (?<name_first> [A-Z][a-zä]{2,8}) \.? \ (?<day_second> [0-9]{1,2}) (?: st|nd|rd|th )? (?: \ (?<year_after> [0-9]{4}) )?
         | (?<first> [0-9]{1,2}) (?<mark> [-/.]) (?<second> [0-9]{1,2}) [-/.] (?<year_last> [0-9]{4} | [0-9]{2})
         ) (?:
           (?: [T:_] | \ (?: @\ | at\ | -\ )? )
           (?<hour> [0-9]{1,2}) : (?<minute> [0-9]{2}) (?: : (?<seconds> [0-9]{2}) (?: [.,] [0-9]+ )? )?
           (?: \ (?<half> [AaPp]) [Mm] )?
           (?: \ ? (?<utc> Z | UTC | GMT) )? (?: \ ? (?<offset> [-+] [0-9]{2} :? [0-9]{2}) )?
-          (?: \ (?<year_behind> 20[0-9]{2}) (?-u: \b) )?
-          | [\ \]] | $
+          (?: (?: \ [A-Z]{3,4})? \ (?<year_behind> 20[0-9]{2}) (?-u: \b) )?
+          | [.?!;)]? (?: [\ \]] | $ )
         )";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+/// A time of day, a year, or digits that may be both. Text with one of these is not about today.
+static TRACE_OF_DATE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?x) (?: ^ | \ ) (?: [0-9]{1,2} : [0-9]{2} | 20[0-9]{2} | 20[0-9]{6} (?: T? [0-9]{6} Z? )? ) [.,?]? (?: \  | $ )";
     Regex::new(pattern).expect("the pattern is valid")
 });
 
@@ -69,10 +75,10 @@ pub fn find(fields: &[Field], now: Timestamp) -> When {
     let is_eligible = |(index, field): &(usize, &Field)| match field.role {
         Role::Time => field.value.len() >= 5,
         Role::Unknown if field.is_enclosed => {
-            !chosen.contains(index)
-                && DATE
-                    .find(&field.value.replace(',', ""))
-                    .is_some_and(|date| date.start() == 0)
+            let text = field.value.replace(',', "");
+            let is_at_start =
+                |pattern: &Regex| pattern.find(&text).is_some_and(|found| found.start() == 0);
+            !chosen.contains(index) && (is_at_start(&DATE) || is_at_start(&TRACE_OF_DATE))
         }
         role => role == Role::Unknown,
     };
@@ -110,7 +116,7 @@ pub fn find(fields: &[Field], now: Timestamp) -> When {
     let counts = eligible
         .iter()
         .enumerate()
-        .filter(|(index, field)| *index < 2 || field.role == Role::Time);
+        .filter(|(index, field)| *index < 3 || field.role == Role::Time);
     let counted = counts.filter_map(|(_, field)| since_1970(&field.value, now));
     let exact = counted.map(|at| {
         (
@@ -129,10 +135,35 @@ pub fn find(fields: &[Field], now: Timestamp) -> When {
                 .nth(1)
                 .is_some_and(|minute| minute.len() == 2 && minute.parse::<u8>().is_ok())
     };
-    match dates.chain(exact).min_by_key(|(vagueness, _)| *vagueness) {
-        Some((_, when)) => when,
-        None if text.split(' ').any(looks_like_time) => When::Unreadable,
+    let mut found: Vec<_> = dates.chain(exact).collect();
+    let least = found.iter().map(|(vagueness, _)| *vagueness).min();
+    found.retain(|(vagueness, _)| Some(*vagueness) == least);
+    match found.into_iter().map(|(_, when)| when).reduce(either) {
+        Some(when) => when,
+        None if text.split(' ').any(looks_like_time) || TRACE_OF_DATE.is_match(&text) => {
+            When::Unreadable
+        }
         None => When::Unstated,
+    }
+}
+
+/// Of two equally exact times, the earlier is likelier the request's, and the later a forwarder's.
+fn either(one: When, other: When) -> When {
+    match (one, other) {
+        (
+            When::At {
+                likeliest,
+                possible,
+            },
+            When::At {
+                likeliest: second,
+                possible: more,
+            },
+        ) => When::At {
+            likeliest: likeliest.min(second),
+            possible: [possible, more].concat(),
+        },
+        _ => When::Unreadable,
     }
 }
 
@@ -218,7 +249,12 @@ fn date_in(found: &Captures<'_>, now: Timestamp) -> Option<(u8, When)> {
             .filter_map(|year| at(year, day_and_month))
             .find(|at| *at <= now + WIDEST_OFFSET),
     };
-    let readings: Vec<_> = days_and_months.into_iter().filter_map(reading).collect();
+    let year_first = || {
+        let day = small(&["year_last"]).filter(|_| text(&["mark"]) == Some("-"))?;
+        at(small(&["first"])?.into(), (day, small(&["second"])?))
+    };
+    let others = days_and_months.into_iter().filter_map(reading);
+    let readings: Vec<_> = year_first().into_iter().chain(others).collect();
     let margin = if offset.is_some() {
         SignedDuration::ZERO
     } else {
