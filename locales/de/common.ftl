@@ -33,6 +33,7 @@ copy = Kopieren
 copied = Kopiert
 older = Ältere anzeigen
 to-bot-page = Zur Bot-Seite
+to-desk = Zur Startseite
 
 ## Errors
 error-prefix = Fehler:
@@ -89,4 +90,3 @@ imprint = Impressum
 privacy = Datenschutz
 
 ## By these words, a mail's language is recognised.
-common-words = der die das und ich wir ihr sie bitte ist sind nicht unsere meine von mit für hallo danke auf eine

@@ -87,7 +87,9 @@ covers-prefix = { $host }{ $path } und alles darunter, also { $path }/a, aber ni
 covers-url = nur die Adresse { $host }{ $path }
 
 ## Entries on the desk
-entry-public-suffix = { $domain } ist ein öffentliches Suffix. Das würde die Websites vieler Leute ausschließen. Wenn du das willst, bestätige es im Formular der Liste oder mit --force.
+entry-public-suffix = { $domain } ist ein öffentliches Suffix. Das würde die Websites vieler Leute ausschließen. Wenn du das willst, bestätige es im Formular der Liste.
+    .command = Auf der Kommandozeile geht das mit --force.
+entry-conversation = Unterhaltung #{ $id }
 entries-search = Nach Domain suchen
 entries-not-found = Auf, unter und über dieser Domain gibt und gab es keinen Eintrag.
 entries-cut = Es gibt noch mehr. Such nach einer Subdomain, um die Liste einzugrenzen.
@@ -123,6 +125,7 @@ export-format = Format
 export-partial = Weglassen, was das Format nicht ausdrücken kann. Die Datei sperrt dann weniger als die Liste.
 export-button = Herunterladen
 export-inexpressible = Das Format { $format } kann { $count } der Einträge nicht ausdrücken, etwa { $example }. Wähle ein anderes Format oder erlaube einen unvollständigen Export.
+    .command = Auf der Kommandozeile geht das mit --partial, in der API mit partial=true.
 imports = Importe
 import-title = Eine Datei importieren
 import-file = Datei

@@ -36,6 +36,7 @@ copy = Copy
 copied = Copied
 older = Show older
 to-bot-page = Go to the bot page
+to-desk = To the start page
 
 ## Errors
 error-prefix = Error:
@@ -92,4 +93,3 @@ imprint = Imprint
 privacy = Privacy
 
 ## By these words, a mail's language is recognised.
-common-words = the and you your please is are not our my from this that of to we it have hello thanks

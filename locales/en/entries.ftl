@@ -87,7 +87,9 @@ covers-prefix = { $host }{ $path } and all below it, so { $path }/a but not { $p
 covers-url = only the address { $host }{ $path }
 
 ## Entries on the desk
-entry-public-suffix = { $domain } is a public suffix, so this would shut out the sites of many people. If you mean that, confirm it in the list's own form, or with --force.
+entry-public-suffix = { $domain } is a public suffix, so this would shut out the sites of many people. If you mean that, confirm it in the list's own form.
+    .command = On the command line, add --force.
+entry-conversation = Conversation #{ $id }
 entries-search = Search by domain
 entries-not-found = No entry is or was on this domain, below it or above it.
 entries-cut = There are more. Search for a subdomain to narrow the list.
@@ -122,7 +124,8 @@ export-title = Export
 export-format = Format
 export-partial = Leave out what the format cannot express. The file then blocks less than the list.
 export-button = Download
-export-inexpressible = The format { $format } cannot express { $count } of the entries, such as { $example }. Choose another format, or allow a partial export (--partial, partial=true).
+export-inexpressible = The format { $format } cannot express { $count } of the entries, such as { $example }. Choose another format, or allow a partial export.
+    .command = That is --partial on the command line, and partial=true in the API.
 imports = Imports
 import-title = Import a file
 import-file = File

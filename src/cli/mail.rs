@@ -14,8 +14,9 @@ pub enum Command {
         after_help = "Exits with 0 once the message is stored or if it is a duplicate, with 65 if it is empty or
 larger than 50 MB, and with 75 on any other trouble, so that the mail server tries again.
 
-Example for /etc/aliases:
-  bot: \"|/usr/local/bin/botportal --config /etc/botportal/botportal.toml mail ingest\""
+The mail server must run it as the user who owns the portal's data. For Postfix, in master.cf:
+  botportal unix - n n - 1 pipe user=botportal
+    argv=/usr/local/bin/botportal --config /etc/botportal/botportal.toml mail ingest"
     )]
     Ingest,
 }

@@ -121,7 +121,15 @@ impl Context {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // A slip in the mail server's settings must not bounce mail.
+        Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "ingest") => {
+            _ = error.print();
+            return mail::TRY_AGAIN.into();
+        }
+        Err(error) => error.exit(),
+    };
     let filter =
         EnvFilter::try_from_env("BOTPORTAL_LOG").unwrap_or_else(|_| "error,botportal=info".into());
     let logger = tracing_subscriber::fmt()

@@ -27,7 +27,14 @@ impl Command {
         let (portal, actor) = (&context.portal().await?, &Actor::Command);
         match self {
             Self::Add { email, role } => {
-                let link = invitations::invite(portal, actor, &email, role).await?;
+                let link = if staff::by_email(&portal.db, &email).await?.is_some() {
+                    eprintln!(
+                        "botportal: this account exists, so the link resets its password and removes its second factor"
+                    );
+                    invitations::reset(portal, actor, &email).await?
+                } else {
+                    invitations::invite(portal, actor, &email, role).await?
+                };
                 context.output.print(&link, [&link])?;
             }
             Self::Disable { email } => {

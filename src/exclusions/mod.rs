@@ -11,6 +11,7 @@ mod set;
 mod status;
 mod store;
 mod target;
+mod tracking;
 #[cfg(feature = "portal")]
 pub mod typed;
 

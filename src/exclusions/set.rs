@@ -264,6 +264,9 @@ impl EntrySet {
         if self.path_entries_by_host.contains_key(host) {
             let key = format!("{host}{}", canonical_path(&url.path_and_query()));
             consider(key.as_bytes(), |scope| scope == Scope::Url);
+            if let Some(page) = super::tracking::without_tracking(&key) {
+                consider(page.as_bytes(), |scope| scope == Scope::Url);
+            }
             let path_end = key.find('?').unwrap_or(key.len());
             let slashes = key[..path_end].match_indices('/').map(|(at, _)| at);
             let segment_edges = slashes.chain(iter::once(path_end));

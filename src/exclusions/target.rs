@@ -2,6 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::tracking::without_tracking;
 use crate::names::{Host, NameError, canonical_path, parse_url, path_and_query};
 
 #[derive(
@@ -28,7 +29,7 @@ pub enum Scope {
     Host,
     /// A path on one host and all below it: `/cart` covers `/cart/x` but not `/cartoons`.
     Prefix,
-    /// One path with its query, on one host.
+    /// One path with its query, on one host. Tracking parameters such as `utm_source` may be added to it.
     Url,
 }
 
@@ -119,8 +120,31 @@ impl Target {
             Scope::Prefix => {
                 below.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
             }
-            Scope::Url => self == other,
+            Scope::Url if other.scope != Scope::Url => false,
+            Scope::Url => {
+                self == other || without_tracking(other.path()).as_deref() == Some(self.path())
+            }
         }
+    }
+
+    /// For one URL, the page without tracking parameters, with and without a final slash. Sites serve these alike.
+    #[cfg(feature = "portal")]
+    pub fn spellings(self) -> Vec<Self> {
+        if self.scope != Scope::Url {
+            return vec![self];
+        }
+        let page = without_tracking(self.path()).unwrap_or_else(|| self.path().to_owned());
+        let (path, query) = page.split_at(page.find('?').unwrap_or(page.len()));
+        let bare = path.strip_suffix('/').unwrap_or(path);
+        let paths = [bare.to_owned(), format!("{bare}/")]
+            .into_iter()
+            .filter(|path| !path.is_empty());
+        paths
+            .map(|path| Self {
+                path: Some(path + query),
+                ..self.clone()
+            })
+            .collect()
     }
 
     /// Whether any URL is covered by both.

@@ -17,7 +17,8 @@ async fn a_reply_waits_out_a_passing_failure_and_a_restart() {
         .submit(CONVERSATION, "Send answer", &[("reply", "Because.")])
         .await;
     wait_for_state(&staff, "Try later").await;
-    app.smtp.refuse_with(Some("550 Sender address rejected"));
+    app.smtp
+        .refuse_with(Some("550 5.1.8 Sender address rejected"));
     wait_for_state(&staff, "Sender address rejected").await;
     app.stop().await;
     app.smtp.refuse_with(None);
@@ -32,7 +33,7 @@ async fn a_refused_reply_does_not_look_sent() {
     app.receive(QUESTION).await;
     let staff = app.staff().await;
     app.smtp
-        .refuse_with(Some("550 5.7.1 Recipient address rejected"));
+        .refuse_with(Some("550 5.1.1 User unknown in relay recipient table"));
     staff
         .submit(CONVERSATION, "Send answer", &[("reply", "Because.")])
         .await;

@@ -31,7 +31,11 @@ async fn one_mail_that_fails_holds_up_no_other_and_comes_later() {
         2
     );
     imap.folder().refuses_search = true;
-    until_start_page_says(&staff, "refuses to search").await;
+    until_start_page_says(
+        &staff,
+        "cannot search the folder: the server says “Refused”",
+    )
+    .await;
     imap.folder().refused_uid = None;
     imap.folder().refuses_search = false;
     until_stored(&app, 3).await;
@@ -91,7 +95,7 @@ async fn mail_from_dovecot_is_settled_and_answered_in_one_conversation() {
     browser.become_first_staff(&app).await;
     browser.press(".tiles a").await;
     browser.press("tbody th a").await;
-    browser.press(".site button[formaction]").await;
+    browser.press(".site > p > button").await;
     browser.wait_for("example.org and all its subdomains").await;
     browser.press("main .actions button").await;
     assert!(app.is_excluded("https://www.example.org/"));
@@ -130,4 +134,31 @@ async fn mail_from_dovecot_is_settled_and_answered_in_one_conversation() {
         ["1.test:2,S", "2.test:2,"],
         "the flags stay as they were"
     );
+}
+
+#[tokio::test]
+async fn a_refused_sign_in_is_quoted_and_tried_again_later_each_time() {
+    let imap = ImapServer::start().await;
+    imap.folder().alert = Some("Use an app password");
+    imap.folder().mails.push(mail("Waiting"));
+    let mut app = App::start_with(&imap.settings().replace("'1s'", "'10m'")).await;
+    until_start_page_says(&app.staff().await, "[ALERT] Use an app password").await;
+    for (minutes, refusals) in [(21, 2), (41, 3)] {
+        app.advance(minutes * 60).await;
+        let paused = format!("mailboxes WHERE refusals = {refusals}");
+        crate::harness::eventually("another try", async || app.count(&paused).await == 1).await;
+    }
+    let in_59_minutes = app.portal().clock.now().as_millisecond() + 59 * 60_000;
+    assert_eq!(
+        app.count(&format!("mailboxes WHERE paused_until > {in_59_minutes}"))
+            .await,
+        1
+    );
+    app.advance(11 * 60).await;
+    app.stop().await;
+    assert_eq!(imap.folder().sign_ins, 3);
+    imap.folder().alert = None;
+    app.restart_with(&imap.settings()).await;
+    app.advance(11 * 60).await;
+    until_stored(&app, 1).await;
 }

@@ -104,17 +104,18 @@ async fn a_stranger_who_posts_a_reply_stores_nothing() {
         .await
         .value("[name=form_mark]");
     let mut sessions = 1;
-    for path in ["/bot/admin/inbox/1", "/bot/admin/inbox/1/exclude"] {
-        for sent in ["", "1-", &mark[..mark.len() - 1], &mark] {
-            let page = app
-                .visitor()
-                .post(path, &[("reply", "A long text"), ("form_mark", sent)])
-                .await;
-            sessions += i64::from(sent == mark);
-            assert_eq!(
-                (page.url.path(), app.count("sessions").await),
-                ("/bot/admin/sign-in", sessions)
-            );
-        }
+    for sent in ["", "1-", &mark[..mark.len() - 1], &mark] {
+        let page = app
+            .visitor()
+            .post(
+                "/bot/admin/inbox/1",
+                &[("reply", "A long text"), ("form_mark", sent)],
+            )
+            .await;
+        sessions += i64::from(sent == mark);
+        assert_eq!(
+            (page.url.path(), app.count("sessions").await),
+            ("/bot/admin/sign-in", sessions)
+        );
     }
 }

@@ -14,6 +14,63 @@ async fn answer(app: &App, staff: &Visitor) -> String {
     reply.parsed().message_id().unwrap().to_owned()
 }
 
+/// The archive's JSON, and the content of its other files.
+async fn download(staff: &Visitor, email: &str) -> (Value, Vec<String>) {
+    let request = staff
+        .request("POST", "/bot/admin/personal-data")
+        .header("content-type", "application/x-www-form-urlencoded");
+    let answer = request
+        .body(format!("action=export&email={email}"))
+        .send()
+        .await
+        .unwrap();
+    let mut archive =
+        zip::ZipArchive::new(std::io::Cursor::new(answer.bytes().await.unwrap())).unwrap();
+    let mut files = (0..archive.len())
+        .map(|index| std::io::read_to_string(archive.by_index(index).unwrap()).unwrap());
+    (
+        serde_json::from_str(&files.next().unwrap()).unwrap(),
+        files.collect(),
+    )
+}
+
+#[tokio::test]
+async fn an_export_holds_all_of_a_persons_data_and_nobody_elses() {
+    let app = App::start().await;
+    let staff = app.staff().await;
+    let mail = "From: owner@example.org\nCc: kim@example.org\nSubject: Private\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nHello\n\
+        --b\nContent-Disposition: attachment; filename=../a.log\n\nMy log\n--b--";
+    app.receive(mail).await;
+    let id = answer(&app, &staff).await;
+    app.receive(&format!(
+        "From: third@example.org\nIn-Reply-To: <{id}>\n\nLions"
+    ))
+    .await;
+    let (owners, files) = download(&staff, "owner@example.org").await;
+    assert_eq!(files, [&mail.replace('\n', "\r\n"), "My log"]);
+    assert!(owners.to_string().contains("Noted") && !owners.to_string().contains("Lions"));
+    let (own, _) = download(&staff, crate::harness::STAFF_EMAIL).await;
+    assert_eq!(own["account"]["messages"][0]["text"], "Noted");
+    assert!(!own.to_string().contains("owner@"));
+
+    let found = staff
+        .submit(
+            "/bot/admin/personal-data",
+            "Search",
+            &[("email", "owner@example.org")],
+        )
+        .await;
+    let asked = staff
+        .press(&found, "Erase…", &[("email", "kim@example.org")])
+        .await;
+    asked.assert_says("Erase all of this about kim@example.org?");
+    staff
+        .press(&asked, "Erase for good", &[])
+        .await
+        .assert_says("Nothing is stored about kim@");
+    assert_eq!(app.count("messages WHERE copies = '[]'").await, 3);
+}
+
 #[tokio::test]
 async fn a_person_is_exported_and_erased_for_good_and_the_exclusion_stays() {
     let app = App::start().await;
@@ -42,8 +99,8 @@ async fn a_person_is_exported_and_erased_for_good_and_the_exclusion_stays() {
             &[("email", "owner@example.org")],
         )
         .await;
-    let export: Value =
-        serde_json::from_str(&staff.press(&found, "Download", &[]).await.body).unwrap();
+    let (export, _) = download(&staff, "owner@example.org").await;
+    found.assert_says("Private matter");
     assert_eq!(
         export["conversations"][0]["messages"][0]["text"],
         "About zebras"

@@ -58,16 +58,17 @@ impl Form for StaffForm {
 
     async fn act(&mut self, Admin(desk): &Admin, action: StaffAction) -> Result<Next> {
         let (portal, actor) = (&desk.page.web, desk.staff.actor());
-        let invited = match &action {
+        let link = match &action {
             StaffAction::None => return Ok(Next::Stay),
-            StaffAction::Invite => &self.email,
-            StaffAction::Reset(email) => email,
+            StaffAction::Invite => {
+                invitations::invite(portal, &actor, &self.email, self.role).await?
+            }
+            StaffAction::Reset(email) => invitations::reset(portal, &actor, email).await?,
             StaffAction::Change(email, change) => {
                 staff::change(portal, &actor, email, *change).await?;
                 return Ok(Next::to(desk.page.path()));
             }
         };
-        let link = invitations::invite(portal, &actor, invited, self.role).await?;
         Ok(Next::Reveal(link.into()))
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use axum::{
     Extension,
-    extract::{DefaultBodyLimit, State},
-    http::{StatusCode, Uri},
+    extract::{DefaultBodyLimit, OriginalUri, State},
+    http::StatusCode,
     middleware::{from_fn, from_fn_with_state},
     response::Redirect,
     routing::{any, delete, get, post},
@@ -157,7 +157,9 @@ fn desk(web: &Web) -> Router {
             "/password/{secret}",
             forms::route::<sign_in::PasswordForm>(),
         )
+        .fallback(near_miss)
         .layer(from_fn_with_state(web.clone(), admit::<Error>))
+        .layer(from_fn_with_state(web.clone(), render_errors))
         .layer(sessions::layer(web))
         .layer(from_fn(headers::remember_language))
 }
@@ -209,7 +211,7 @@ fn api(web: &Web, feed_server: Arc<FeedServer>) -> Router {
 }
 
 /// Leads `/bot/`, `/bot/DE` and `/bot/remove`, as people type them, to their pages.
-async fn near_miss(page: Frame, uri: Uri) -> Result<Redirect> {
+async fn near_miss(page: Frame, OriginalUri(uri): OriginalUri) -> Result<Redirect> {
     let path = uri.path().trim_end_matches(['/', '.', ';', ')']);
     let query = uri
         .query()

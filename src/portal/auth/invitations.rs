@@ -6,7 +6,7 @@ use url::Url;
 
 use super::{
     password,
-    staff::{Staff, StaffRole, account_name, by_id, store_password},
+    staff::{Staff, StaffRole, account_name, by_email, by_id, store_password},
 };
 use crate::portal::platform::{
     Error, FieldErrors, Portal, Result, Secret,
@@ -35,18 +35,38 @@ pub async fn first_account_link(portal: &Portal) -> Result<Option<Url>> {
     Ok(Some(link))
 }
 
-/// Creates the account if it is new, and gives a link to set its password.
+/// Creates an account, and gives a link to set its password.
 pub async fn invite(portal: &Portal, actor: &Actor, email: &str, role: StaffRole) -> Result<Url> {
     let email = account_name(email).map_err(|message| Error::invalid("email", message))?;
     let mut tx = portal.db.begin().await?;
-    let staff = create(portal, &mut tx, &email, role).await?;
-    if staff.disabled_at.is_some() {
-        return Err(Error::invalid("email", Message::new("staff-is-disabled")));
+    if by_email(&mut tx, &email).await?.is_some() {
+        return Err(Error::invalid("email", Message::new("staff-exists")));
     }
+    let staff = create(portal, &mut tx, &email, role).await?;
+    issue(portal, tx, actor, &staff, Action::StaffInvited).await
+}
+
+/// A link that sets a new password and removes the second factor. One's own password is changed by giving the old one.
+pub async fn reset(portal: &Portal, actor: &Actor, email: &str) -> Result<Url> {
+    let mut tx = portal.db.begin().await?;
+    let refuse = |key| Err(Error::invalid("", Message::new(key)));
+    match by_email(&mut tx, email).await? {
+        None => refuse("staff-unknown"),
+        Some(staff) if staff.disabled_at.is_some() => refuse("staff-is-disabled"),
+        Some(staff) if staff.actor() == *actor => refuse("staff-not-yourself"),
+        Some(staff) => issue(portal, tx, actor, &staff, Action::PasswordReset).await,
+    }
+}
+
+async fn issue(
+    portal: &Portal,
+    mut tx: Tx,
+    actor: &Actor,
+    staff: &Staff,
+    action: Action,
+) -> Result<Url> {
     let link = replace_link(portal, &mut tx, Some(staff.id), INVITATION_LINK).await?;
-    actor
-        .did(portal, &mut tx, Action::StaffInvited, &email, "")
-        .await?;
+    actor.did(portal, &mut tx, action, &staff.email, "").await?;
     tx.commit().await?;
     Ok(link)
 }

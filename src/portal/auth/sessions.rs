@@ -23,6 +23,7 @@ use crate::{
 };
 
 const STAFF_KEY: &str = "staff";
+const ACTIVE_KEY: &str = "active";
 
 pub fn layer(portal: &Portal) -> SessionManagerLayer<Store> {
     let store = Store {
@@ -67,7 +68,16 @@ pub async fn signed_in(portal: &Portal, session: &Session) -> Result<Option<Staf
         return Ok(None);
     };
     let staff = staff::by_id(&portal.db, id).await?;
-    Ok(staff.filter(|staff| staff.session_epoch == epoch))
+    let staff = staff.filter(|staff| staff.session_epoch == epoch);
+    // A session's expiry moves only when its content changes. This changes once an hour.
+    if staff.is_some() {
+        let hour = portal.clock.now().as_second() / 3600;
+        session
+            .insert(ACTIVE_KEY, hour)
+            .await
+            .context("cannot renew the session")?;
+    }
+    Ok(staff)
 }
 
 pub async fn forget_expired(portal: &Portal) -> Result<()> {

@@ -81,6 +81,12 @@ pub async fn by_id(on: impl Into<On<'_>>, id: i64) -> Result<Option<Staff>> {
     )
 }
 
+/// A disabled account too.
+pub async fn by_email(on: impl Into<On<'_>>, email: &str) -> Result<Option<Staff>> {
+    let account = sql("SELECT * FROM staff WHERE email = $1").bind(account_name(email).ok());
+    Ok(account.optional(on).await?)
+}
+
 pub async fn list(on: impl Into<On<'_>>) -> Result<Vec<Staff>> {
     Ok(sql("SELECT * FROM staff ORDER BY email").all(on).await?)
 }

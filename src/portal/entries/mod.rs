@@ -147,9 +147,12 @@ pub async fn add_all(
         entry.bots = known_bots(portal, &entry.bots)?;
         check_effect(portal, entry.effect)?;
         let standing = writer.standing_on(&entry.target.host).await?;
+        // Each conversation has its own entry, so that undoing one leaves the others.
         let equal = standing.iter().find(|stored| {
             let bots = portal.profile().current_names(&stored.named_bots());
-            stored.source == Source::Staff && stored.entry.for_bots(bots) == entry
+            stored.source == Source::Staff
+                && stored.conversation_id == conversation
+                && stored.entry.for_bots(bots) == entry
         });
         match equal {
             None => {

@@ -47,6 +47,8 @@ pub struct StoredEntry {
     #[serde(skip)]
     pub request_id: Option<i64>,
     #[serde(skip)]
+    pub(super) conversation_id: Option<i64>,
+    #[serde(skip)]
     pub(super) batch_id: Option<i64>,
     #[serde(skip)]
     pub(super) added_sequence: i64,

@@ -7,40 +7,37 @@ use axum::{
 };
 use tower_sessions::Session;
 
-use super::MAX_TEXT_CHARACTERS;
 use crate::portal::{
     auth::staff,
     platform::{
         Result,
         db::{Tx, sql},
-        input,
         limits::{Activity, Visitor},
     },
     web::Web,
 };
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct Draft {
     pub text: String,
     /// The last message that its writer had before them.
     pub seen: Option<i64>,
-}
-
-impl Draft {
-    pub fn new(text: &str, seen: Option<i64>) -> Self {
-        let text = input::shortened(text, MAX_TEXT_CHARACTERS);
-        Self { text, seen }
-    }
+    /// Empty for whoever wrote last.
+    pub recipient: String,
+    pub copies: Vec<String>,
 }
 
 fn key_of(conversation: i64) -> String {
     format!("draft {conversation}")
 }
 
-/// It outlasts a new sign-in. An empty text drops it.
+/// It outlasts a new sign-in. An empty one is dropped.
 pub async fn keep(session: &Session, conversation: i64, draft: &Draft) -> Result<()> {
     let kept = match draft.text.trim() {
-        "" => session.remove_value(&key_of(conversation)).await.map(drop),
+        "" if draft.recipient.is_empty() && draft.copies.is_empty() => {
+            session.remove_value(&key_of(conversation)).await.map(drop)
+        }
         _ => session.insert(&key_of(conversation), draft).await,
     };
     Ok(kept.context("cannot store the draft")?)

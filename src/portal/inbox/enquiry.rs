@@ -1,9 +1,8 @@
 //! Messages from the contact form.
 
-use jiff::{Timestamp, ToSpan, tz::Offset};
-
 use super::{
     ConversationState, MAX_SUBJECT_CHARACTERS, MAX_TEXT_CHARACTERS, add_message,
+    deadline::one_month_after,
     notices::notify_staff,
     store::{self, MessageKind, NewConversation, NewMessage},
 };
@@ -43,12 +42,6 @@ fn url_list(typed: &str) -> Result<String, Message> {
             &input::one_line(&text),
         )),
     }
-}
-
-/// GDPR article 12(3).
-fn one_month_after(time: Timestamp) -> Timestamp {
-    let later = Offset::UTC.to_datetime(time).saturating_add(1.month());
-    Offset::UTC.to_timestamp(later).unwrap_or(Timestamp::MAX)
 }
 
 /// Stores a message from the contact form. A suspect one goes under spam, so that none is lost.

@@ -2,8 +2,15 @@
 
 use std::net::IpAddr;
 
-use super::{Conversation, InboxMessage, store::MessageKind};
-use crate::names::{Host, has_scheme, parse_url};
+use super::{
+    Conversation, InboxMessage,
+    disguises::{refanged, unwrapped},
+    store::MessageKind,
+};
+use crate::{
+    names::{Host, has_scheme, parse_url},
+    portal::platform::Portal,
+};
 
 const MOST: usize = 8;
 const MAX_WORDS: usize = 5000;
@@ -57,9 +64,26 @@ fn is_file_name(word: &str) -> bool {
         .is_some_and(|(_, ending)| ["py", "zip", "md", "mov"].contains(&ending))
 }
 
+/// The operator's domains, which every quoted user agent names.
+fn own_domains(portal: &Portal) -> Vec<Host> {
+    let (operator, start) = (&portal.profile().operator, portal.link("/"));
+    let names = [
+        Some(start.as_str()),
+        operator.contact.rsplit('@').next(),
+        operator.website.as_ref().map(url::Url::as_str),
+    ];
+    names
+        .into_iter()
+        .filter_map(|name| Host::parse(name?).ok())
+        .collect()
+}
+
 impl Mentions {
-    /// `own` are the operator's domains, which every quoted user agent names.
-    pub fn of(conversation: &Conversation, messages: &[InboxMessage], own: &[Host]) -> Self {
+    pub fn in_text(portal: &Portal, text: &str) -> Self {
+        Self::in_texts([text].into_iter(), &own_domains(portal))
+    }
+
+    pub fn of(portal: &Portal, conversation: &Conversation, messages: &[InboxMessage]) -> Self {
         let received = messages
             .iter()
             .filter(|message| message.kind == MessageKind::Received);
@@ -70,13 +94,13 @@ impl Mentions {
             .chain([conversation.subject.as_str()]);
         Self::in_texts(
             texts.chain(received.map(|message| message.text.as_str())),
-            own,
+            &own_domains(portal),
         )
     }
 
     fn in_texts<'a>(texts: impl Iterator<Item = &'a str>, own: &[Host]) -> Self {
-        let mut found = Self::default();
-        let words = texts.flat_map(|text| {
+        let (mut found, texts) = (Self::default(), Vec::from_iter(texts.map(refanged)));
+        let words = texts.iter().flat_map(|text| {
             text.split(|letter: char| letter.is_whitespace() || "<>\"„“”".contains(letter))
         });
         for word in words
@@ -88,7 +112,7 @@ impl Mentions {
                 crate::names::parse_address(word).filter(|address| !address.is_unspecified())
             {
                 note(&mut found.addresses, address, MOST);
-            } else if let Ok(url) = parse_url(word.trim_end_matches(':'))
+            } else if let Ok(url) = parse_url(word.trim_end_matches(':')).map(unwrapped)
                 && let Ok(host) = Host::of(&url)
                 && host
                     .registered()

@@ -1,8 +1,12 @@
 //! Conversations between the public and staff.
 
+mod confirmation;
+mod deadline;
+mod disguises;
 mod drafts;
 mod enquiry;
 pub mod incoming;
+mod language;
 mod mentions;
 pub mod notices;
 pub mod pages;
@@ -14,30 +18,42 @@ mod search;
 mod store;
 mod subject;
 
-use self::store::NewMessage;
 pub use self::store::{Conversation, ConversationState, Counts, InboxMessage, View};
+use self::store::{MessageKind, NewMessage};
 use super::{
     auth::staff::Staff,
-    platform::{Error, Portal, Result, db::Tx},
+    platform::{
+        Error, Portal, Result,
+        db::Tx,
+        i18n::{Language, Message},
+    },
 };
 
 const MAX_TEXT_CHARACTERS: usize = 20_000;
 const MAX_SUBJECT_CHARACTERS: usize = 200;
+
 async fn add_message(
     portal: &Portal,
     tx: &mut Tx,
     conversation: &Conversation,
     message: NewMessage<'_>,
 ) -> Result<()> {
+    let subject = message.subject.unwrap_or_default();
+    let people = [message.author, message.name, &message.copies.join(" ")].join(" ");
     search::index(
         &portal.db,
         tx,
         conversation,
-        message.author,
-        message.subject,
-        message.text,
+        [&people, subject, message.text],
     )
     .await?;
+    if message.kind == MessageKind::Received
+        && conversation.due_at.is_none()
+        && deadline::asks_to_remove_pages(portal, subject, message.text)
+    {
+        let due_at = deadline::one_month_after(portal.clock.now());
+        store::set_details(tx, conversation.id, conversation.language, Some(due_at)).await?;
+    }
     store::add_message(tx, conversation.id, message, portal.clock.now()).await
 }
 
@@ -61,19 +77,41 @@ pub async fn read(portal: &Portal, id: i64) -> Result<(Conversation, Vec<InboxMe
 }
 
 /// What staff can do to one conversation or to many.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 enum Move {
-    To(ConversationState),
+    /// `seen` is the newest message that staff can have seen. A later one is never closed unread.
+    To {
+        state: ConversationState,
+        seen: Option<i64>,
+    },
     Assign(Option<i64>),
+    Details {
+        language: Language,
+        due_at: Option<jiff::Timestamp>,
+    },
 }
 
+/// All of them or none.
 async fn apply(portal: &Portal, ids: &[i64], change: Move) -> Result<()> {
     let (mut tx, mut ids) = (portal.db.begin().await?, ids.to_vec());
     ids.sort_unstable();
     for id in ids {
         match change {
-            Move::To(state) => _ = store::set_state(&mut tx, id, state, portal.clock.now()).await?,
+            Move::To { state, seen } => {
+                store::set_state(&mut tx, id, state, portal.clock.now()).await?;
+                if state != ConversationState::Open
+                    && store::has_mail_after(&mut tx, id, seen).await?
+                {
+                    return Err(Error::invalid(
+                        "",
+                        Message::new("inbox-new-mail").with("id", id.to_string()),
+                    ));
+                }
+            }
             Move::Assign(staff) => store::assign(&mut tx, id, staff).await?,
+            Move::Details { language, due_at } => {
+                store::set_details(&mut tx, id, language, due_at).await?
+            }
         }
     }
     Ok(tx.commit().await?)

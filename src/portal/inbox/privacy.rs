@@ -3,50 +3,108 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{Conversation, InboxMessage, drafts, search, store};
+use super::{
+    Conversation, InboxMessage, drafts, incoming, search,
+    store::{self, MessageKind},
+};
 use crate::portal::platform::{
     Portal, Result,
-    db::{Tx, sql},
+    computing::Asker,
+    db::{Json, Time, Tx, sql},
     outbox,
 };
 
-/// A conversation, or in another person's, the messages from and to this one.
+/// What one conversation holds about a person.
 #[derive(Serialize)]
 pub struct Holding {
+    #[serde(rename = "number")]
+    pub id: i64,
+    /// Only if they started it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    conversation: Option<Conversation>,
+    pub conversation: Option<Conversation>,
+    /// Those from them and to them.
     pub messages: Vec<InboxMessage>,
+    /// When they were in copy of someone else's message.
+    in_copy_at: Vec<Time>,
+    /// Notes and other people's messages that go with a conversation of theirs. They are not theirs to read.
     #[serde(skip)]
-    id: i64,
+    pub others: usize,
 }
 
 pub async fn holdings(portal: &Portal, email: &str) -> Result<Vec<Holding>> {
+    // `_` in an address is a wildcard here, so this may find more. The loop keeps what is theirs.
     let ids = sql("SELECT id FROM conversations WHERE lower(sender) = lower($1)
                    UNION SELECT conversation_id FROM messages WHERE lower(author) = lower($1) AND kind IN ('received', 'automatic')
-                   UNION SELECT conversation_id FROM messages WHERE lower(correspondent) = lower($1)");
-    let mut holdings = Vec::new();
+                   UNION SELECT conversation_id FROM messages WHERE lower(correspondent) = lower($1)
+                   UNION SELECT conversation_id FROM messages WHERE copies <> '[]' AND lower(copies) LIKE '%' || lower($1) || '%'");
+    let (mut holdings, is_theirs) = (Vec::new(), |address: &String| {
+        address.eq_ignore_ascii_case(email)
+    });
     for (id,) in ids.bind(email).all::<(i64,)>(&portal.db).await? {
-        let (conversation, mut messages) = super::read(portal, id).await?;
-        let is_theirs = |address: &str| address.eq_ignore_ascii_case(email);
+        let (conversation, all) = super::read(portal, id).await?;
         let started_it = is_theirs(&conversation.sender)
-            || messages
-                .first()
-                .is_some_and(|first| is_theirs(&first.author));
-        messages.retain(|message| {
-            started_it
-                || is_theirs(&message.author)
-                || message.correspondent.as_deref().is_some_and(is_theirs)
+            || all.first().is_some_and(|first| is_theirs(&first.author));
+        let (messages, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|message| {
+            let is_by_staff = matches!(message.kind, MessageKind::Reply | MessageKind::Note);
+            is_theirs(&message.author) && !is_by_staff
+                || message.correspondent.iter().any(is_theirs)
         });
-        holdings.push(Holding {
+        let in_copy = others
+            .iter()
+            .filter(|message| message.copies.0.iter().any(is_theirs));
+        let holding = Holding {
+            in_copy_at: in_copy.map(|message| message.created_at).collect(),
+            others: if started_it { others.len() } else { 0 },
             conversation: started_it.then_some(conversation),
             messages,
             id,
-        });
+        };
+        if started_it || !holding.messages.is_empty() || !holding.in_copy_at.is_empty() {
+            holdings.push(holding);
+        }
     }
     Ok(holdings)
 }
 
-pub async fn erase(portal: &Portal, tx: &mut Tx, holding: &Holding) -> Result<()> {
+/// The originals of a person's mail and their attachments, each with a path for an archive.
+pub async fn files(portal: &Portal, holding: &Holding) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut files = Vec::new();
+    for message in &holding.messages {
+        let Some(raw) = incoming::original(portal, message.original_id.unwrap_or_default()).await?
+        else {
+            continue;
+        };
+        let read = move || (incoming::attachments(&raw), raw);
+        let (attachments, raw) = portal.computing.run(Asker::Trusted, read).await?;
+        files.push((format!("message-{}/original.eml", message.id), raw));
+        for (number, (name, content)) in (1..).zip(attachments) {
+            let name = name.replace(
+                |letter: char| !letter.is_alphanumeric() && letter != '.',
+                "_",
+            );
+            files.push((format!("message-{}/{number}-{name}", message.id), content));
+        }
+    }
+    Ok(files)
+}
+
+/// An answer or a note, without whom it was for.
+#[derive(Serialize, sqlx::FromRow)]
+pub struct Written {
+    conversation_id: i64,
+    kind: MessageKind,
+    created_at: Time,
+    text: String,
+}
+
+pub async fn written_by_staff(portal: &Portal, email: &str) -> Result<Vec<Written>> {
+    let written = sql(
+        "SELECT * FROM messages WHERE lower(author) = lower($1) AND kind IN ('reply', 'note') ORDER BY id",
+    );
+    Ok(written.bind(email).all(&portal.db).await?)
+}
+
+pub async fn erase(portal: &Portal, tx: &mut Tx, holding: &Holding, email: &str) -> Result<()> {
     if let Some(conversation) = &holding.conversation {
         return delete(tx, conversation).await;
     }
@@ -68,14 +126,28 @@ pub async fn erase(portal: &Portal, tx: &mut Tx, holding: &Holding) -> Result<()
         .bind(holding.id)
         .run(tx)
         .await?;
-    for message in store::messages(&mut *tx, holding.id).await? {
+    for InboxMessage {
+        id,
+        author,
+        subject,
+        text,
+        copies: Json(mut copies),
+        ..
+    } in store::messages(&mut *tx, holding.id).await?
+    {
+        copies.retain(|copy| !copy.eq_ignore_ascii_case(email));
+        let update = sql("UPDATE messages SET copies = $2 WHERE id = $1 AND copies <> $2");
+        update
+            .bind(id)
+            .bind(serde_json::to_string(&copies)?)
+            .run(tx)
+            .await?;
+        let people = format!("{author} {}", copies.join(" "));
         search::index(
             &portal.db,
             tx,
             &conversation,
-            &message.author,
-            message.subject.as_deref(),
-            &message.text,
+            [&people, &subject.unwrap_or_default(), &text],
         )
         .await?;
     }

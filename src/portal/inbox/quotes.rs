@@ -1,4 +1,31 @@
-//! The earlier messages that a mail quotes.
+//! The earlier messages that a mail quotes or forwards.
+
+use super::subject::is_forward;
+use crate::portal::platform::input;
+
+fn starts_forward(line: &str) -> bool {
+    let words = line.trim_matches(['-', ' ', ':', '\n']).to_lowercase();
+    [
+        "forwarded message",
+        "weitergeleitete nachricht",
+        "weitergeleiteten nachricht",
+    ]
+    .iter()
+    .any(|mark| words.ends_with(mark))
+}
+
+/// The addresses in the `From` lines of forwarded mail.
+pub fn forwarded_authors<'a>(subject: &str, text: &'a str) -> impl Iterator<Item = String> + 'a {
+    let lines = without_history(subject, text).0.lines();
+    let authors = lines.filter_map(|line| {
+        let (name, value) = line.trim_start_matches(['>', ' ', '*']).split_once(':')?;
+        let mut words = value.split([' ', '<', '>', '[', ']', '"', ',']);
+        ["From", "Von"]
+            .contains(&name)
+            .then(|| words.find_map(|word| input::email(word).ok()))?
+    });
+    authors.map(|address| address.to_string()).take(5)
+}
 
 fn is_outlook_header(text: &str) -> bool {
     let mut names = text
@@ -8,8 +35,11 @@ fn is_outlook_header(text: &str) -> bool {
         && matches!(names.next(), Some(Some("Sent" | "Gesendet")))
 }
 
-/// Splits off the history at a message's end. Quotes with answers between them stay.
-pub fn without_history(text: &str) -> (&str, &str) {
+/// Splits off the history at a message's end. Quotes with answers between them stay, and so does forwarded mail.
+pub fn without_history<'a>(subject: &str, text: &'a str) -> (&'a str, &'a str) {
+    if is_forward(subject) {
+        return (text, "");
+    }
     let is_divider = |line: &str| {
         line.starts_with("-----")
             && ["Original Message", "Ursprüngliche Nachricht"]
@@ -18,7 +48,9 @@ pub fn without_history(text: &str) -> (&str, &str) {
     };
     let (mut start, mut position, mut previous) = (None, 0, None);
     for line in text.split_inclusive('\n') {
-        if is_divider(line) || is_outlook_header(&text[position..]) {
+        if !line.starts_with('>') && starts_forward(line) {
+            return (text, "");
+        } else if is_divider(line) || is_outlook_header(&text[position..]) {
             start = start.or(Some(position));
             break;
         } else if line.starts_with('>') {
@@ -42,23 +74,24 @@ mod tests {
     #[test]
     fn only_history_at_the_end_is_folded() {
         assert_eq!(
-            without_history("Yes.\n\nYou wrote:\n\n> Which?\n> All?\n"),
+            without_history("Re: x", "Yes.\n\nYou wrote:\n\n> Which?\n> All?\n"),
             ("Yes.", "You wrote:\n\n> Which?\n> All?\n")
         );
         assert_eq!(
-            without_history("Yes.\n-----Original Message-----\nFrom: x").0,
+            without_history("Re: x", "Yes.\n-----Original Message-----\nFrom: x").0,
             "Yes."
         );
         assert_eq!(
-            without_history("Ja.\nVon: x\nGesendet: y\n\nAlle?").0,
+            without_history("Re: x", "Ja.\nVon: x\nGesendet: y\n\nAlle?").0,
             "Ja."
         );
         for whole in [
             "> Which site?\nexample.org\n> All of it?\nyes",
             "> only a quote",
+            "See this.\n\nBegin forwarded message:\n\n> From: a@example.org\n> Remove it",
             "",
         ] {
-            assert_eq!(without_history(whole), (whole, ""));
+            assert_eq!(without_history("Re: x", whole), (whole, ""));
         }
     }
 }

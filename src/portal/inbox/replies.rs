@@ -1,7 +1,10 @@
 //! Staff's answers and notes.
 
+use std::collections::HashSet;
+
 use super::{
     Conversation, ConversationState, InboxMessage, MAX_TEXT_CHARACTERS, add_message,
+    quotes::forwarded_authors,
     store::{self, MessageKind, NewMessage},
     subject::bare_subject,
 };
@@ -22,35 +25,36 @@ const MAX_REFERENCES: usize = 10;
 
 pub(super) struct Reply<'a> {
     pub text: &'a str,
-    /// Empty for the conversation's sender.
+    /// Empty for whoever wrote last.
     pub recipient: &'a str,
+    pub copies: &'a [String],
     /// The last message that the writer has seen.
     pub seen: Option<i64>,
     pub then: ConversationState,
 }
 
-/// Who can be answered: the sender first, then others who wrote in. Programs are not among them.
-pub(super) fn recipients<'a>(
-    conversation: &'a Conversation,
-    messages: &'a [InboxMessage],
-) -> Vec<&'a str> {
+/// Who can be answered: those who wrote, the latest first, then those in copy and the authors of forwarded mail.
+pub(super) fn recipients(conversation: &Conversation, messages: &[InboxMessage]) -> Vec<String> {
     let received = || {
         messages
             .iter()
+            .rev()
             .filter(|message| message.kind == MessageKind::Received)
     };
-    let others = received().filter_map(|message| message.correspondent.as_deref());
-    let mut recipients: Vec<&str> = Vec::new();
-    for address in [conversation.sender.as_str()].into_iter().chain(others) {
-        if !address.is_empty()
-            && !recipients
-                .iter()
-                .any(|known| known.eq_ignore_ascii_case(address))
-        {
-            recipients.push(address);
-        }
-    }
-    recipients
+    let writers = received().filter_map(|message| message.correspondent.clone());
+    let others = received().flat_map(|message| {
+        let subject = message.subject.as_deref().unwrap_or_default();
+        message
+            .copies
+            .0
+            .iter()
+            .cloned()
+            .chain(forwarded_authors(subject, &message.text))
+    });
+    let mut seen = HashSet::from([String::new()]);
+    let all = writers.chain([conversation.sender.clone()]).chain(others);
+    all.filter(|address| seen.insert(address.to_lowercase()))
+        .collect()
 }
 
 pub(super) async fn reply(portal: &Portal, staff: &Staff, id: i64, reply: Reply<'_>) -> Result<()> {
@@ -70,11 +74,21 @@ pub(super) async fn reply(portal: &Portal, staff: &Staff, id: i64, reply: Reply<
             Message::new("reply-overtaken").with("author", crate::names::readable(&unseen.author)),
         ));
     }
-    let recipient = recipients(&conversation, &messages)
-        .into_iter()
-        .find(|known| reply.recipient.is_empty() || *known == reply.recipient);
-    let recipient =
-        recipient.ok_or_else(|| Error::invalid("reply", Message::new("reply-no-recipient")))?;
+    let known = recipients(&conversation, &messages);
+    let is_chosen =
+        |known: &&String| reply.recipient.is_empty() || known.eq_ignore_ascii_case(reply.recipient);
+    let recipient = known
+        .iter()
+        .find(is_chosen)
+        .ok_or_else(|| Error::invalid("reply", Message::new("reply-no-recipient")))?;
+    let is_in_copy = |known: &&String| {
+        *known != recipient
+            && reply
+                .copies
+                .iter()
+                .any(|copy| copy.eq_ignore_ascii_case(known))
+    };
+    let copies: Vec<_> = known.iter().filter(is_in_copy).cloned().collect();
     let mail = outbox::queue(portal, &mut tx, recipient, &conversation.topic(), |mail| {
         Job::MailReply { mail }
     })
@@ -82,6 +96,7 @@ pub(super) async fn reply(portal: &Portal, staff: &Staff, id: i64, reply: Reply<
     let message = NewMessage {
         mail: Some(mail),
         correspondent: Some(recipient),
+        copies: &copies,
         ..NewMessage::new(MessageKind::Reply, &staff.email, &text)
     };
     add_message(portal, &mut tx, &conversation, message).await?;
@@ -121,6 +136,7 @@ pub async fn letter(portal: &Portal, mail: i64) -> Result<Option<Letter>> {
     let InboxMessage {
         mut text,
         correspondent,
+        copies,
         ..
     } = earlier.swap_remove(position);
     earlier.truncate(position);
@@ -144,9 +160,10 @@ pub async fn letter(portal: &Portal, mail: i64) -> Result<Option<Letter>> {
         references.drain(1..=references.len() - MAX_REFERENCES);
     }
     Ok(Some(Letter {
-        subject: format!("Re: {} [#{id}]", bare_subject(&conversation.subject)),
+        subject: format!("Re: {} [#{id}]", bare_subject(&conversation.subject, id)),
         text,
         is_automatic: false,
         references,
+        copies: copies.0,
     }))
 }

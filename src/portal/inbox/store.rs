@@ -106,6 +106,8 @@ pub struct InboxMessage {
     pub author: String,
     /// Where a reply went, or where a mail asks for answers to go.
     pub correspondent: Option<String>,
+    /// Who else got it.
+    pub copies: Json<Vec<String>>,
     pub subject: Option<String>,
     pub text: String,
     pub attachments: Json<Vec<Attachment>>,
@@ -117,6 +119,13 @@ pub struct InboxMessage {
     pub message_id: Option<String>,
     pub mail_state: Option<MailState>,
     pub mail_error: Option<String>,
+}
+
+impl InboxMessage {
+    /// Its own text, and the history that it quotes.
+    pub fn split(&self) -> (&str, &str) {
+        super::quotes::without_history(self.subject.as_deref().unwrap_or_default(), &self.text)
+    }
 }
 
 pub struct NewConversation<'a> {
@@ -148,8 +157,11 @@ pub async fn insert(tx: &mut Tx, new: NewConversation<'_>) -> Result<Conversatio
 pub struct NewMessage<'a> {
     pub kind: MessageKind,
     pub author: &'a str,
+    /// The author's, for the search alone.
+    pub name: &'a str,
     pub text: &'a str,
     pub correspondent: Option<&'a str>,
+    pub copies: &'a [String],
     pub subject: Option<&'a str>,
     pub attachments: &'a [Attachment],
     pub message_id: Option<&'a str>,
@@ -163,7 +175,9 @@ impl<'a> NewMessage<'a> {
             kind,
             author,
             text,
+            name: "",
             correspondent: None,
+            copies: &[],
             subject: None,
             attachments: &[],
             message_id: None,
@@ -180,8 +194,8 @@ pub async fn add_message(
     at: Timestamp,
 ) -> Result<()> {
     let insert = sql("INSERT INTO messages (conversation_id, kind, author, text, correspondent, subject, attachments,
-                        message_id, original_id, outbox_id, created_at)
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, coalesce($8, (SELECT message_id FROM outbox WHERE id = $10)), $9, $10, $11)");
+                        message_id, original_id, outbox_id, created_at, copies)
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, coalesce($8, (SELECT message_id FROM outbox WHERE id = $10)), $9, $10, $11, $12)");
     let insert = insert
         .bind(conversation)
         .bind(new.kind)
@@ -194,7 +208,11 @@ pub async fn add_message(
         .bind(new.message_id)
         .bind(new.original)
         .bind(new.mail);
-    insert.bind(at).run(tx).await?;
+    insert
+        .bind(at)
+        .bind(serde_json::to_string(new.copies)?)
+        .run(tx)
+        .await?;
     Ok(())
 }
 
@@ -225,6 +243,35 @@ pub async fn assign(tx: &mut Tx, id: i64, staff: Option<i64>) -> Result<()> {
     );
     update.bind(id).bind(staff).run(tx).await?;
     Ok(())
+}
+
+pub async fn set_details(
+    tx: &mut Tx,
+    id: i64,
+    language: Language,
+    due_at: Option<Timestamp>,
+) -> Result<()> {
+    let update = sql("UPDATE conversations SET language = $2, due_at = $3 WHERE id = $1");
+    update.bind(id).bind(language).bind(due_at).run(tx).await?;
+    Ok(())
+}
+
+/// Of all conversations.
+pub async fn newest_message(db: &Db) -> Result<i64> {
+    Ok(sql("SELECT coalesce(max(id), 0) FROM messages")
+        .number(db)
+        .await?)
+}
+
+pub async fn has_mail_after(
+    on: impl Into<On<'_>>,
+    conversation: i64,
+    seen: Option<i64>,
+) -> Result<bool> {
+    let later = sql(
+        "SELECT count(*) FROM messages WHERE conversation_id = $1 AND id > $2 AND kind IN ('received', 'automatic')",
+    );
+    Ok(later.bind(conversation).bind(seen).number(on).await? > 0)
 }
 
 pub async fn by_id(on: impl Into<On<'_>>, id: i64) -> Result<Option<Conversation>> {

@@ -2,8 +2,8 @@
 
 use crate::portal::platform::input;
 
-/// The subject without `Re:` and without our reference.
-pub fn bare_subject(subject: &str) -> String {
+/// The subject without `Re:` and without this conversation's number. The other side's ticket number stays.
+pub fn bare_subject(subject: &str, conversation: i64) -> String {
     let mut bare = subject.trim();
     while let Some((_, rest)) = bare
         .split_once(':')
@@ -11,11 +11,22 @@ pub fn bare_subject(subject: &str) -> String {
     {
         bare = rest.trim_start();
     }
-    let reference = reference_in(bare).map(|id| format!("[#{id}]"));
-    input::one_line(&reference.map_or(bare.to_owned(), |reference| bare.replace(&reference, "")))
+    input::one_line(&bare.replace(&format!("[#{conversation}]"), ""))
 }
 
 /// Some relays replace our Message-ID, so the subject carries the conversation's number too.
-pub fn reference_in(subject: &str) -> Option<i64> {
-    subject.rsplit_once("[#")?.1.split_once(']')?.0.parse().ok()
+pub fn references_in(subject: &str) -> impl Iterator<Item = i64> + '_ {
+    let after_marks = subject.split("[#").skip(1);
+    after_marks.filter_map(|rest| rest.split_once(']')?.0.parse().ok())
+}
+
+pub fn is_forward(subject: &str) -> bool {
+    let prefix = subject.split_once(':').map(|(prefix, _)| {
+        prefix
+            .rsplit([' ', ']'])
+            .next()
+            .unwrap_or(prefix)
+            .to_lowercase()
+    });
+    prefix.is_some_and(|prefix| ["fw", "fwd", "wg", "tr", "rv"].contains(&prefix.as_str()))
 }

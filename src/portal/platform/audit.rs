@@ -51,6 +51,7 @@ pub enum Action {
     TokenRevoked,
     StoreRetired,
     StaffInvited,
+    PasswordReset,
     PasswordSet,
     ReplySent,
     StaffChanged,
@@ -97,4 +98,10 @@ impl Actor {
 pub async fn lines(portal: &Portal, before: i64, count: i64) -> Result<Vec<Line>> {
     let query = sql("SELECT * FROM audit_log WHERE id < $1 ORDER BY id DESC LIMIT $2");
     Ok(query.bind(before).bind(count).all(&portal.db).await?)
+}
+
+/// All that this actor did, oldest first.
+pub async fn lines_by(portal: &Portal, actor: &Actor) -> Result<Vec<Line>> {
+    let query = sql("SELECT * FROM audit_log WHERE actor = $1 ORDER BY id");
+    Ok(query.bind(actor.to_string()).all(&portal.db).await?)
 }

@@ -54,12 +54,15 @@ impl Error {
         vec![message]
     }
 
+    /// For the command line and the API. It adds the flags that a page leaves out.
     pub fn text(&self, language: Language) -> String {
-        let texts = self
-            .messages()
-            .into_iter()
-            .map(|message| language.say(&message));
-        texts.collect::<Vec<_>>().join(" ")
+        let parts = |message: Message| {
+            [
+                Some(language.say(&message)),
+                language.attribute(&message, "command"),
+            ]
+        };
+        Vec::from_iter(self.messages().into_iter().flat_map(parts).flatten()).join(" ")
     }
 }
 

@@ -71,24 +71,6 @@ impl Language {
             .unwrap_or_else(Self::english)
     }
 
-    /// The language whose commonest words a text uses most.
-    pub fn of_text(text: &str) -> Self {
-        let words: Vec<_> = text
-            .split(|letter: char| !letter.is_alphabetic())
-            .take(2000)
-            .map(str::to_lowercase)
-            .collect();
-        let hits = |language: &Self| {
-            let common = language.say(&Message::new("common-words"));
-            let hits = words
-                .iter()
-                .filter(|word| common.split(' ').any(|common| common == *word))
-                .count();
-            (hits, *language == Self::english())
-        };
-        Self::all().max_by_key(hits).unwrap_or_else(Self::english)
-    }
-
     pub fn code(self) -> &'static str {
         &self.0.code
     }

@@ -58,6 +58,15 @@ impl Portal {
         })
     }
 
+    /// For messages that differ by whether the operator keeps an index.
+    pub fn index(&self) -> &'static str {
+        if self.profile().keeps_index() {
+            "yes"
+        } else {
+            "no"
+        }
+    }
+
     pub fn profile(&self) -> &Profile {
         &self.settings.profile
     }

@@ -2,14 +2,18 @@
 
 use askama::Template;
 use axum::{
-    extract::{Request, State},
+    extract::{OriginalUri, Request, State},
     http::{StatusCode, header},
     middleware::Next,
     response::{IntoResponse, Response},
 };
+use tower_sessions::Session;
 
 use super::{Frame, Web, render};
-use crate::portal::platform::{Error, i18n::Message};
+use crate::portal::{
+    auth::sessions,
+    platform::{Error, i18n::Message},
+};
 
 pub(super) fn status_of(error: &Error) -> StatusCode {
     match error {
@@ -49,7 +53,12 @@ struct ErrorPage {
 
 /// Gives every error that is not yet a page one, those of extractors and layers too.
 pub async fn render_errors(State(web): State<Web>, request: Request, next: Next) -> Response {
-    let page = Frame::new(&web, request.uri(), request.headers());
+    let uri = request
+        .extensions()
+        .get()
+        .map_or(request.uri(), |OriginalUri(uri)| uri);
+    let mut page = Frame::new(&web, uri, request.headers());
+    let session = request.extensions().get::<Session>().cloned();
     let mut response = next.run(request).await;
     let status = response.status();
     let content_type = response.headers().get(header::CONTENT_TYPE);
@@ -69,6 +78,12 @@ pub async fn render_errors(State(web): State<Web>, request: Request, next: Next)
         StatusCode::NOT_FOUND => "not-found-title",
         _ => "error-title",
     };
+    // For the desk's navigation. If the database is what failed, waiting for it again is no use.
+    if let Some(session) = session.filter(|_| !status.is_server_error()) {
+        page.staff = sessions::signed_in(&web, &session)
+            .await
+            .unwrap_or_default();
+    }
     let page = ErrorPage {
         page,
         title,

@@ -133,11 +133,7 @@ impl Frame {
 
     /// Chooses between texts for operators with and without a search index.
     pub fn index(&self) -> &'static str {
-        if self.web.profile().keeps_index() {
-            "yes"
-        } else {
-            "no"
-        }
+        self.web.index()
     }
 
     pub fn asset(&self, name: &str) -> &str {

@@ -19,6 +19,9 @@ pub struct Folder {
     pub is_silent_after_login: bool,
     pub wants_oauth: bool,
     pub refuses_search: bool,
+    /// Refuses the sign-in with this alert.
+    pub alert: Option<&'static str>,
+    pub sign_ins: usize,
 }
 
 pub struct ImapServer {
@@ -58,8 +61,9 @@ impl ImapServer {
 }
 
 impl Folder {
-    fn answer(&self, line: &str) -> String {
+    fn answer(&mut self, line: &str) -> String {
         let words: Vec<_> = line.split(' ').collect();
+        self.sign_ins += usize::from(words[1] == "LOGIN");
         let data = match words[1..] {
             ["CAPABILITY"] => format!(
                 "* CAPABILITY IMAP4rev1{}\r\n",
@@ -69,9 +73,15 @@ impl Folder {
                     ""
                 }
             ),
+            ["LOGIN", ..] if let Some(alert) = self.alert => {
+                return format!("* OK [ALERT] {alert}\r\n{} NO Failed\r\n", words[0]);
+            }
             ["LOGIN", ..] if !self.wants_oauth => String::new(),
             _ if self.is_silent_after_login => return String::new(),
-            ["EXAMINE", ..] => format!("* OK [UIDVALIDITY {}] Ok\r\n", self.uid_validity),
+            ["EXAMINE", ..] => format!(
+                "* NO Quota is 95% full\r\n* OK [UIDVALIDITY {}] Ok\r\n",
+                self.uid_validity
+            ),
             ["UID", "SEARCH", ..] if !self.refuses_search => format!(
                 "* SEARCH{}\r\n",
                 (1..=self.mails.len())

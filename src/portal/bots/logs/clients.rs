@@ -125,12 +125,13 @@ pub fn of_request(fields: &[Field]) -> Option<Senders> {
         lists[0] = vec![address];
     }
     let chosen = chosen_by_client(fields, request);
-    if lists[..request].iter().any(|list| !list.is_empty()) {
+    if request > 1 || lists[..request].iter().any(|list| !list.is_empty()) {
         chosen.iter().for_each(|index| lists[*index].clear());
     }
     // nginx's default format and most others put `X-Forwarded-For` right after the user agent.
     let forwarded_at = chosen.get(1).map(|agent| agent + 1);
-    let first_quoted = (request + 1..fields.len()).find(|index| fields[*index].is_enclosed);
+    let is_status = |field: &Field| matches!(field.value.parse(), Ok(200..=442 | 444..=599));
+    let status = (request..fields.len()).find(|index| is_status(&fields[*index]));
     let mut found: Vec<(Claim, IpAddr)> = Vec::new();
     for (index, (field, list)) in fields.iter().zip(&lists).enumerate() {
         let (after, is_first) = (&fields[index + 1..], found.is_empty());
@@ -147,11 +148,17 @@ pub fn of_request(fields: &[Field]) -> Option<Senders> {
             _ if field.is_from_record => Claim::Unexplained,
             // Syslog names its machine before the program, as in `haproxy[811]:`.
             _ if after.first().is_some_and(|next| next.value.ends_with("]:")) => continue,
+            _ if Some(index) == forwarded_at
+                && field.is_enclosed
+                && (!has_port || is_behind_proxy) =>
+            {
+                Claim::Forwarded
+            }
             _ if index > request && has_port && (field.is_enclosed || !is_first) => continue,
-            _ if Some(index) == forwarded_at && field.is_enclosed => Claim::Forwarded,
-            _ if index > request && field.is_enclosed && Some(index) != first_quoted => {
+            _ if index > request && field.is_enclosed && fields[index - 1].is_enclosed => {
                 Claim::Stray
             }
+            _ if !is_first && status.is_some_and(|status| index > status) => Claim::Stray,
             // The head of a list such as `192.0.2.5, 10.0.0.4 - -`.
             _ if is_first && (field.value.ends_with(',') || list.len() > 1) => Claim::Forwarded,
             _ if index < request && field.is_enclosed && is_behind_proxy => Claim::Forwarded,

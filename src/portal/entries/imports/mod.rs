@@ -7,7 +7,11 @@ mod undoing;
 
 use std::time::Duration;
 
-pub use self::{plan::Plan, store::Import, undoing::undo};
+pub use self::{
+    plan::Plan,
+    store::{Import, of_batch},
+    undoing::undo,
+};
 use super::{Writer, check_size};
 use crate::{
     exclusions::{

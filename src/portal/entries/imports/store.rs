@@ -50,6 +50,13 @@ pub async fn applied(db: &Db) -> Result<Vec<Import>> {
     )
 }
 
+pub async fn of_batch(db: &Db, batch: Option<i64>) -> Result<Option<Import>> {
+    let import = sql(
+        "SELECT * FROM imports WHERE applied_at IS NOT NULL AND id = (SELECT import_id FROM batches WHERE id = $1)",
+    );
+    Ok(import.bind(batch).optional(db).await?)
+}
+
 pub async fn is_standing(db: &Db, id: i64) -> Result<bool> {
     let count = sql(
         "SELECT count(*) FROM imports WHERE id = $1 AND applied_at IS NOT NULL AND undone_at IS NULL",

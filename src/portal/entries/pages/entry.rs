@@ -5,7 +5,12 @@ use axum::{extract::Path, response::Response};
 use serde::{Deserialize, Serialize};
 
 use crate::portal::{
-    entries::{self, StoredEntry, evidence::Evidence, store},
+    entries::{
+        self, StoredEntry,
+        evidence::Evidence,
+        imports::{self, Import},
+        store,
+    },
     platform::{Error, Result},
     web::{Desk, Form, FormState, Frame, Next},
 };
@@ -23,6 +28,7 @@ struct EntryPage<'a> {
     form: &'a FormState,
     stored: StoredEntry,
     evidence: Evidence,
+    import: Option<Import>,
     reason: &'a str,
 }
 
@@ -35,6 +41,7 @@ impl Form for LiftForm {
         let stored = store::by_id(&portal.db, id).await?.ok_or(Error::NotFound)?;
         form.render(&EntryPage {
             evidence: Evidence::of(portal, &stored).await?,
+            import: imports::of_batch(&portal.db, stored.batch_id).await?,
             page: &desk.page,
             form: &form,
             stored,

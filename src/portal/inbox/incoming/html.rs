@@ -1,72 +1,103 @@
-//! HTML mail as text. The library drops links and breaks lines only at `<br>` and `<p>`, so both are marked first.
+//! HTML mail as text.
+//!
+//! This reads tokens and builds no tree, since a tree can take far more time and memory than the mail is long.
 
-use mail_parser::decoders::html::html_to_text;
+use html5gum::{DefaultEmitter, Token, Tokenizer};
 
-const BLOCKS: [&str; 11] = [
-    "div",
-    "li",
-    "tr",
-    "td",
-    "th",
-    "blockquote",
-    "pre",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-];
+const BLOCKS: &str = "address blockquote dd div dt h1 h2 h3 h4 h5 h6 hr li ol p pre table tr ul";
+const UNSEEN: [&[u8]; 3] = [b"script", b"style", b"title"];
+/// Deeper quotes get no more marks.
+const MAX_QUOTE_DEPTH: usize = 5;
 
-pub fn to_text(html: &str) -> String {
-    let mut pieces = html.split('<');
-    let (mut marked, mut link, mut quotes) =
-        (pieces.next().unwrap_or_default().to_owned(), None, 0_usize);
-    for piece in pieces {
-        let tag = piece.split('>').next().unwrap_or_default();
-        let (is_end, name) = (
-            tag.starts_with('/'),
-            tag.trim_start_matches('/')
-                .split_whitespace()
-                .next()
-                .unwrap_or_default(),
-        );
-        let name = name.to_ascii_lowercase();
-        match (name.as_str(), is_end) {
-            ("a", false) => {
-                link = tag
-                    .split(['"', '\''])
-                    .find(|value| value.starts_with("http"))
-            }
-            ("a", true) => marked.extend(link.take().map(|link| format!(" {link} "))),
-            ("blockquote", false) => quotes += 1,
-            ("blockquote", true) => quotes = quotes.saturating_sub(1),
-            _ => {}
+#[derive(Default)]
+struct Writer {
+    text: String,
+    line: String,
+    quote_depth: usize,
+    is_preformatted: bool,
+    is_unseen: bool,
+    /// The target of the link whose text is being written.
+    link: Option<String>,
+}
+
+impl Writer {
+    fn end_line(&mut self) {
+        let words: Vec<_> = self.line.split_whitespace().collect();
+        if !words.is_empty() {
+            self.text += &"> ".repeat(self.quote_depth.min(MAX_QUOTE_DEPTH));
+            self.text += &(words.join(" ") + "\n");
         }
-        if BLOCKS.contains(&name.as_str())
-            || quotes > 0 && ["p", "br", "br/"].contains(&name.as_str())
-        {
-            marked += if quotes > 0 { "<br>&gt; " } else { "<br>" };
-            marked += piece.split_once('>').map_or("", |(_, text)| text);
-        } else {
-            marked.extend(["<", piece]);
+        self.line.clear();
+    }
+
+    fn write(&mut self, text: &str) {
+        for (index, piece) in text.split('\n').enumerate() {
+            match index {
+                0 => {}
+                _ if self.is_preformatted => self.end_line(),
+                _ => self.line.push(' '),
+            }
+            self.line += piece;
         }
     }
-    let text = html_to_text(&marked);
-    let lines = text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !["", ">"].contains(line));
-    lines.collect::<Vec<_>>().join("\n")
+
+    fn tag(&mut self, name: &[u8], is_start: bool) {
+        if name == b"br" || BLOCKS.split(' ').any(|block| block.as_bytes() == name) {
+            self.end_line();
+        }
+        match name {
+            b"blockquote" if is_start => self.quote_depth += 1,
+            b"blockquote" => self.quote_depth = self.quote_depth.saturating_sub(1),
+            b"pre" => self.is_preformatted = is_start,
+            b"td" | b"th" => self.line.push(' '),
+            b"a" => {
+                let is_shown =
+                    |link: &String| self.line.trim_end().ends_with(link.trim_end_matches('/'));
+                if let Some(link) = self.link.take().filter(|link| !is_shown(link)) {
+                    self.line += &format!(" {link} ");
+                }
+            }
+            _ if UNSEEN.contains(&name) => self.is_unseen = is_start,
+            _ => {}
+        }
+    }
+}
+
+pub fn to_text(html: &str) -> String {
+    let (mut writer, mut emitter) = (Writer::default(), DefaultEmitter::default());
+    emitter.naively_switch_states(true);
+    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
+        match token {
+            Token::StartTag(tag) => {
+                writer.tag(&tag.name, true);
+                if *tag.name == b"a" {
+                    let target = tag
+                        .attributes
+                        .get(&b"href"[..])
+                        .filter(|target| target.starts_with(b"http"));
+                    writer.link = target.map(|target| String::from_utf8_lossy(target).into_owned());
+                }
+            }
+            Token::EndTag(tag) => writer.tag(&tag.name, false),
+            Token::String(text) if !writer.is_unseen => {
+                writer.write(&String::from_utf8_lossy(&text))
+            }
+            _ => {}
+        }
+    }
+    writer.end_line();
+    writer.text.trim_end().to_owned()
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn blocks_links_and_quotes_survive() {
-        let html = "<style>p{}</style><DIV>Remove example.org</DIV><div>and <a href=\"https://example.com/?a=1&amp;b\">my shop</a></div>\
-                    <blockquote><p>Which?<br>All?</p></blockquote><table><tr><td>a</td><td>b</td></tr></table>";
+        let html = "<style>p>a{}</style><DIV>Remove\n exam<b>ple</b>.org</DIV><!-- <p>x</p> --><div>and <a title='>' href=https://example.com/?a=1&amp;b>my shop</a></div>\
+                    <blockquote><p>Which?<br>All?</p></blockquote><table><tr><td>a</td><td>1 < 2</td></tr></table><pre>x\ny</pre>";
         assert_eq!(
             super::to_text(html),
-            "Remove example.org\nand my shop https://example.com/?a=1&b\n> Which?\n> All?\na\nb"
+            "Remove example.org\nand my shop https://example.com/?a=1&b\n> Which?\n> All?\na 1 < 2\nx\ny"
         );
     }
 }

@@ -12,7 +12,7 @@ use url::Url;
 
 use super::{
     MAX_MAIL_BYTES,
-    connection::{Session, fetch, search, sign_in},
+    connection::{RefusedSignIn, Session, examine, fetch, search, sign_in},
 };
 use crate::portal::platform::{
     Portal, Result,
@@ -26,6 +26,7 @@ const ANSWER_TIME: Duration = Duration::from_secs(10);
 const DOWNLOAD_TIME: Duration = Duration::from_secs(30);
 /// With a backlog, a poll ends after this and the next begins at once.
 const POLL_TIME: Duration = Duration::from_secs(5);
+const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 struct Position {
@@ -39,6 +40,8 @@ struct Position {
 pub struct MailboxState {
     position: Json<Position>,
     first_started_at: Time,
+    refusals: i64,
+    paused_until: Option<Time>,
     /// The last poll that went well.
     pub polled_at: Option<Time>,
     pub error: Option<String>,
@@ -62,8 +65,10 @@ pub async fn schedule(portal: &Portal) -> Result<()> {
         return Ok(());
     };
     let mut tx = portal.db.begin().await?;
+    // A restart may bring the right password, so it ends a pause.
     let insert = sql(
-        "INSERT INTO mailboxes (name_hash, position, first_started_at) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        "INSERT INTO mailboxes (name_hash, position, first_started_at) VALUES ($1, $2, $3)
+         ON CONFLICT (name_hash) DO UPDATE SET refusals = 0, paused_until = NULL",
     );
     let insert = insert
         .bind(key(url, &portal.settings.mail))
@@ -99,16 +104,8 @@ async fn within<T, E: Into<anyhow::Error>>(
 pub async fn open(url: &Url, mail: &Mail) -> anyhow::Result<(Session, Option<u32>)> {
     let open = async {
         let mut session = sign_in(url).await?;
-        let folder = session
-            .examine(utf7_imap::encode_utf7_imap(mail.imap_folder.clone()))
-            .await;
-        anyhow::Ok((
-            session,
-            folder
-                .ok()
-                .context("cannot open the folder in mail.imap_folder")?
-                .uid_validity,
-        ))
+        let uid_validity = examine(&mut session, &mail.imap_folder).await?;
+        anyhow::Ok((session, uid_validity))
     };
     within(ANSWER_TIME, open).await
 }
@@ -120,6 +117,12 @@ pub async fn poll(portal: &Portal) -> Result<Next> {
         .as_ref()
         .zip(state(portal).await?)
         .context("no mailbox is set")?;
+    if state
+        .paused_until
+        .is_some_and(|until| portal.clock.now() < until.0)
+    {
+        return Ok(Next::Again(portal.clock.now() + mail.imap_interval));
+    }
     let mut poll = Poll {
         portal,
         key: key(url, mail),
@@ -131,16 +134,23 @@ pub async fn poll(portal: &Portal) -> Result<Next> {
     if error != state.error && error.is_some() {
         tracing::warn!(error, "cannot poll the mailbox");
     }
-    let record = sql(
-        "UPDATE mailboxes SET error = $2, polled_at = coalesce($3, polled_at) WHERE name_hash = $1",
-    );
+    let is_refused = polled
+        .as_ref()
+        .is_err_and(|error| error.is::<RefusedSignIn>());
+    let refusals = if is_refused { state.refusals + 1 } else { 0 };
+    let pause = (mail.imap_interval * (1 << refusals.min(16))).min(LONGEST_PAUSE);
+    let record = sql("UPDATE mailboxes SET error = $2, polled_at = coalesce($3, polled_at), refusals = $4, paused_until = $5
+                      WHERE name_hash = $1");
+    let record = record
+        .bind(&poll.key)
+        .bind(&error)
+        .bind(polled.is_ok().then_some(now));
     portal
         .db
         .write(
             record
-                .bind(&poll.key)
-                .bind(&error)
-                .bind(polled.is_ok().then_some(now)),
+                .bind(refusals)
+                .bind(is_refused.then_some(now + pause)),
         )
         .await?;
     let has_backlog = polled.is_ok() && !poll.position.pending.is_empty();

@@ -1,21 +1,23 @@
 //! Mail in. The original is stored first, and filed into a conversation in a second step.
 
 mod automatic;
+mod body;
 mod bounds;
 mod connection;
 mod html;
 pub mod mailbox;
 mod parse;
+mod signed;
 
 use std::time::Duration;
 
 use self::parse::Mail;
-pub(super) use self::parse::attachment;
+pub(super) use self::parse::attachments;
 use super::{
     Conversation, ConversationState, add_message,
     notices::notify_staff,
     store::{self, MessageKind, NewConversation, NewMessage},
-    subject::{bare_subject, reference_in},
+    subject::{bare_subject, references_in},
 };
 use crate::portal::platform::{
     Portal, Result,
@@ -105,7 +107,7 @@ async fn place(portal: &Portal, tx: &mut Tx, original: i64, mail: &Mail) -> Resu
     if let Some(bounced) = &bounced {
         outbox::mark_bounced(tx, bounced.id).await?;
     }
-    let is_automatic = mail.is_automatic || own.is_some();
+    let is_automatic = mail.is_automatic || own.is_some() || bounced.is_some();
     let bounced_conversation = match &bounced {
         Some(bounced) => store::conversation_of_mail(&mut *tx, bounced.id).await?,
         None => None,
@@ -144,12 +146,15 @@ async fn place(portal: &Portal, tx: &mut Tx, original: i64, mail: &Mail) -> Resu
     } else {
         MessageKind::Received
     };
+    let copies = others_than_us(portal, mail);
     let message = NewMessage {
         // A bounce is about the one whom our mail was for, and must go when they are erased.
         correspondent: bounced
             .as_ref()
             .map(|ours| ours.recipient.as_str())
             .or(mail.answer_to.as_deref()),
+        name: &mail.name,
+        copies: &copies,
         subject: Some(&mail.subject),
         attachments: &mail.attachments,
         message_id: mail.message_id.as_deref(),
@@ -166,6 +171,30 @@ async fn place(portal: &Portal, tx: &mut Tx, original: i64, mail: &Mail) -> Resu
     Ok(())
 }
 
+/// Who else got a person's mail. Unless we are in copy, a single address in `To` is an alias of ours.
+fn others_than_us(portal: &Portal, mail: &Mail) -> Vec<String> {
+    let sender = portal
+        .settings
+        .sender()
+        .map(|sender| sender.email.to_string())
+        .unwrap_or_default();
+    let known = [&sender, &portal.profile().operator.contact, &mail.from];
+    let is_other = |address: &&String| {
+        !known
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(address))
+    };
+    let is_to_us_alone = mail.to.len() == 1 && mail.cc.iter().all(|copy| is_other(&copy));
+    let to = mail.to.iter().filter(|_| !is_to_us_alone);
+    mail.cc
+        .iter()
+        .chain(to)
+        .filter(is_other)
+        .filter(|_| !mail.is_automatic)
+        .cloned()
+        .collect()
+}
+
 /// The conversation that a mail continues, locked.
 async fn thread_of(tx: &mut Tx, mail: &Mail, mut id: Option<i64>) -> Result<Option<Conversation>> {
     let is_bounce = id.is_some();
@@ -175,13 +204,17 @@ async fn thread_of(tx: &mut Tx, mail: &Mail, mut id: Option<i64>) -> Result<Opti
         }
     }
     // Anyone can type a number into a subject, so it counts only from the conversation's own sender.
-    if let Some(named) = reference_in(&mail.subject).filter(|_| id.is_none()) {
-        let named = store::by_id(&mut *tx, named).await?;
-        id = named
-            .filter(|named| {
-                !named.sender.is_empty() && named.sender.eq_ignore_ascii_case(&mail.from)
-            })
-            .map(|named| named.id);
+    for named in references_in(&mail.subject) {
+        if id.is_none()
+            && let Some(named) = store::by_id(&mut *tx, named).await?
+            && !named.sender.is_empty()
+            && [Some(&mail.from), mail.answer_to.as_ref()]
+                .into_iter()
+                .flatten()
+                .any(|address| named.sender.eq_ignore_ascii_case(address))
+        {
+            id = Some(named.id);
+        }
     }
     let Some(id) = id else { return Ok(None) };
     // People answer an old mail to start a new matter.
@@ -189,8 +222,10 @@ async fn thread_of(tx: &mut Tx, mail: &Mail, mut id: Option<i64>) -> Result<Opti
         known.state == ConversationState::Closed
             && !is_bounce
             && !mail.is_automatic
-            && !mail.subject.contains(&bare_subject(&known.subject))
-            && reference_in(&mail.subject) != Some(known.id)
+            && !mail
+                .subject
+                .contains(&bare_subject(&known.subject, known.id))
+            && references_in(&mail.subject).all(|named| named != known.id)
     };
     Ok(store::lock(tx, id)
         .await?

@@ -1,27 +1,32 @@
 //! Reads what the inbox needs out of a mail.
 
-use mail_parser::{
-    Address, HeaderValue, Message, MessageParser, MessagePart, MimeHeaders, PartType,
-};
+use mail_parser::{Address, HeaderValue, Message, MessageParser, MessagePart, MimeHeaders};
 use memchr::memmem;
 
 use super::{
-    automatic::{self, lines_after},
+    automatic::{self, Automatic},
+    body,
     bounds::{affordable, with_parsed},
+    signed,
 };
 use crate::portal::{
-    inbox::{MAX_SUBJECT_CHARACTERS, store::Attachment},
+    inbox::{MAX_SUBJECT_CHARACTERS, language::language_of, store::Attachment},
     platform::{i18n::Language, input, sha256_hex},
 };
 
 const MAX_TEXT_CHARACTERS: usize = 200_000;
 const MAX_REFERENCES: usize = 30;
 const MAX_ATTACHMENTS: usize = 200;
+const MAX_COPIES: usize = 20;
 
 pub struct Mail {
     pub from: String,
     /// `Reply-To` or else `From`, if it is a valid address.
     pub answer_to: Option<String>,
+    /// The author's name, as the mail gives it.
+    pub name: String,
+    pub to: Vec<String>,
+    pub cc: Vec<String>,
     pub subject: String,
     pub text: String,
     pub language: Language,
@@ -59,8 +64,7 @@ impl Mail {
     /// Even a mail that makes the parser panic must appear.
     pub fn parse(raw: &[u8]) -> Self {
         let start = affordable(raw);
-        let mut mail = with_parsed(start, |message| Self::read(message, start))
-            .unwrap_or_else(|| Self::unreadable(start));
+        let mut mail = with_parsed(start, Self::read).unwrap_or_else(|| Self::unreadable(start));
         if start.len() < raw.len() {
             // The last attachment would be cut short.
             mail.attachments.pop();
@@ -69,19 +73,13 @@ impl Mail {
         mail
     }
 
-    fn read(message: &Message<'_>, raw: &[u8]) -> Option<Self> {
+    fn read(message: &Message<'_>) -> Option<Self> {
         if message.from().is_none()
             && message.subject().is_none()
             && message.content_type().is_none()
         {
             return None;
         }
-        let bodies = message.text_bodies().filter_map(|part| match &part.body {
-            PartType::Text(text) => Some(text.to_string()),
-            PartType::Html(html) => Some(super::html::to_text(html)),
-            _ => None,
-        });
-        let text = tidy(&bodies.collect::<Vec<_>>().join("\n\n"));
         let (from, subject) = (
             first_address(message.from()).unwrap_or_default(),
             message.subject().unwrap_or_default(),
@@ -91,25 +89,51 @@ impl Mail {
                 .ok()
                 .map(|address| address.to_string())
         };
-        let is_automatic = automatic::is_automatic(message, &from);
-        let bounced_ids = if is_automatic && automatic::is_bounce(message, raw, &from, &text) {
-            quoted_ids(raw)
-        } else {
-            Vec::new()
+        let own_text = body::own_text(message);
+        let automatic = automatic::kind_of(message, &from, &own_text);
+        let mut bounced_ids = Vec::new();
+        if automatic.map_or_else(
+            || automatic::may_be_returned(message, &from),
+            |kind| kind == Automatic::Bounce,
+        ) {
+            let quoted = automatic::quoted_ids(message, &own_text).take(MAX_REFERENCES);
+            bounced_ids.extend(quoted.filter(|id| is_message_id(id)));
+            bounced_ids.extend(ids(message.in_reply_to()).take(usize::from(automatic.is_some())));
+        }
+        let mut attachments = listed(message);
+        let mut text = match automatic {
+            Some(_) if !own_text.trim().is_empty() => own_text,
+            _ => body::with_inline_parts(message, own_text),
         };
-        let attachments = message.attachments().take(MAX_ATTACHMENTS).enumerate();
+        let read_signed = |inner: &Message<'_>| {
+            Some((
+                body::with_inline_parts(inner, body::own_text(inner)),
+                listed(inner),
+            ))
+        };
+        if let Some((signed_text, files)) = with_signed(message, read_signed) {
+            text = format!("{text}\n\n{signed_text}");
+            attachments.extend(files);
+        }
+        let text = tidy(&text);
+        let addresses = |header: Option<&Address<'_>>| {
+            let named = header.into_iter().flat_map(Address::iter);
+            named
+                .filter_map(|named| valid(named.address()?))
+                .take(MAX_COPIES)
+                .collect()
+        };
+        let name = message.from().and_then(|from| from.first()?.name());
         Some(Self {
             answer_to: first_address(message.reply_to())
                 .and_then(|address| valid(&address))
                 .or_else(|| valid(&from)),
-            language: Language::of_text(&format!("{subject} {text}")),
+            name: input::shortened(name.unwrap_or_default(), 200),
+            to: addresses(message.to()),
+            cc: addresses(message.cc()),
+            language: language_of(subject, &text),
             subject: input::shortened(&input::one_line(subject), MAX_SUBJECT_CHARACTERS),
-            attachments: attachments
-                .map(|(index, part)| Attachment {
-                    name: name_of(index, part),
-                    bytes: part.contents().len(),
-                })
-                .collect(),
+            attachments,
             message_id: message
                 .message_id()
                 .filter(|id| is_message_id(id))
@@ -120,7 +144,7 @@ impl Mail {
                 .collect(),
             bounced_ids,
             from: valid(&from).unwrap_or(from),
-            is_automatic,
+            is_automatic: automatic.is_some(),
             text,
         })
     }
@@ -129,6 +153,9 @@ impl Mail {
         Self {
             from: String::new(),
             answer_to: None,
+            name: String::new(),
+            to: Vec::new(),
+            cc: Vec::new(),
             subject: String::new(),
             text: tidy(&String::from_utf8_lossy(raw)),
             language: Language::english(),
@@ -141,12 +168,39 @@ impl Mail {
     }
 }
 
-/// An attachment's name and content.
-pub fn attachment(raw: &[u8], index: usize) -> Option<(String, Vec<u8>)> {
-    with_parsed(affordable(raw), |message| {
-        let part = message.attachments().nth(index)?;
-        Some((name_of(index, part), part.contents().to_vec()))
-    })
+fn with_signed<T: Send>(
+    message: &Message<'_>,
+    read: impl FnOnce(&Message<'_>) -> Option<T> + Send,
+) -> Option<T> {
+    with_parsed(affordable(&signed::content(message)?), read)
+}
+
+fn files<'a>(message: &'a Message<'_>) -> impl Iterator<Item = (String, &'a [u8])> {
+    let parts = message.attachments().take(MAX_ATTACHMENTS).enumerate();
+    parts.map(|(index, part)| (name_of(index, part), part.contents()))
+}
+
+fn listed(message: &Message<'_>) -> Vec<Attachment> {
+    let attachment = |(name, content): (String, &[u8])| Attachment {
+        name,
+        bytes: content.len(),
+    };
+    files(message).map(attachment).collect()
+}
+
+/// Each attachment's name and content. Those inside a signature come last.
+pub fn attachments(raw: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let owned = |message: &Message<'_>| {
+        Some(Vec::from_iter(
+            files(message).map(|(name, content)| (name, content.to_vec())),
+        ))
+    };
+    let all = with_parsed(affordable(raw), |message| {
+        let mut all = owned(message)?;
+        all.extend(with_signed(message, owned).unwrap_or_default());
+        Some(all)
+    });
+    all.unwrap_or_default()
 }
 
 fn name_of(index: usize, part: &MessagePart<'_>) -> String {
@@ -187,12 +241,4 @@ fn is_message_id(id: &str) -> bool {
 fn ids<'a>(header: &'a HeaderValue<'_>) -> impl DoubleEndedIterator<Item = String> + 'a {
     let ids = header.as_text_list().unwrap_or_default().iter();
     ids.filter(|id| is_message_id(id)).map(|id| id.to_string())
-}
-
-fn quoted_ids(raw: &[u8]) -> Vec<String> {
-    let ids = lines_after(raw, "Message-ID:").chain(lines_after(raw, "In-Reply-To:").take(1));
-    ids.map(|id| id.trim_matches(['<', '>']).to_owned())
-        .filter(|id| is_message_id(id))
-        .take(MAX_REFERENCES)
-        .collect()
 }

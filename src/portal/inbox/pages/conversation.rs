@@ -3,26 +3,28 @@ use axum::{extract::Path, http::request::Parts, response::Response};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 use tower_sessions::Session;
+use url::form_urlencoded::byte_serialize;
 
-use super::{exclude, side_panel::SidePanel};
+use super::side_panel::SidePanel;
 use crate::{
     names::Host,
     portal::{
         auth::staff::{self, Staff},
         entries,
         inbox::{
-            self, Conversation, ConversationState, InboxMessage, Move,
+            self, Conversation, ConversationState, InboxMessage, MAX_TEXT_CHARACTERS, Move,
+            confirmation::Confirmation,
             drafts::{self, Draft},
-            quotes::without_history,
             replies::{self, Reply},
             saved_replies::{self, SavedReply},
             store::MessageKind,
             subject::bare_subject,
         },
         platform::{
-            Result,
+            Error, Result,
             db::Time,
-            i18n::Message,
+            i18n::{Language, Message},
+            input,
             outbox::{self, MailState},
         },
         web::{Desk, Form, FormState, Frame, Next, Web},
@@ -36,13 +38,9 @@ struct ConversationPage<'a> {
     form: &'a FormState,
     conversation: &'a Conversation,
     messages: &'a [InboxMessage],
-    draft: &'a str,
-    seen: Option<i64>,
+    fields: &'a ConversationForm,
     form_mark: String,
-    recipients: Vec<&'a str>,
-    chosen_recipient: &'a str,
-    chosen_assignee: Option<i64>,
-    chosen_saved: Option<i64>,
+    recipients: Vec<String>,
     saved: Vec<SavedReply>,
     colleagues: Vec<Staff>,
     side: SidePanel,
@@ -51,14 +49,23 @@ struct ConversationPage<'a> {
 
 impl ConversationPage<'_> {
     fn new_subject_of<'a>(&self, message: &'a InboxMessage) -> Option<&'a str> {
-        message
-            .subject
-            .as_deref()
-            .filter(|subject| bare_subject(subject) != bare_subject(&self.conversation.subject))
+        let bare = |subject| bare_subject(subject, self.conversation.id);
+        let subject = message.subject.as_deref();
+        subject.filter(|subject| bare(subject) != bare(&self.conversation.subject))
     }
 
-    fn split<'a>(&self, message: &'a InboxMessage) -> (&'a str, &'a str) {
-        without_history(&message.text)
+    /// Enough to show the whole draft, in a browser that does not size the box by itself.
+    fn draft_rows(&self) -> usize {
+        let rows = self
+            .fields
+            .reply
+            .lines()
+            .map(|line| 1 + line.chars().count() / 60);
+        (rows.sum::<usize>() + 1).max(9)
+    }
+
+    fn proof_letter(&self, domain: &Host) -> String {
+        proof_letter(&self.page.web, domain, self.conversation.language)
     }
 }
 
@@ -70,15 +77,20 @@ pub struct ConversationForm {
     seen: Option<i64>,
     form_mark: String,
     recipient: String,
+    #[serde(rename = "copy")]
+    copies: Vec<String>,
     saved: Option<i64>,
     assignee: Option<i64>,
+    reply_language: Option<Language>,
+    due: String,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
+    /// Saves the language and the due date.
     #[default]
-    KeepDraft,
+    Details,
     Send,
     SendAndClose,
     Note,
@@ -87,6 +99,9 @@ pub enum Action {
     Assign,
     Move(ConversationState),
     Retry(i64),
+    /// Leads to the page that excludes, with this to begin with.
+    Exclude(String),
+    ExcludePages,
     Undo(i64),
     Prove(Host),
 }
@@ -96,11 +111,14 @@ impl Form for ConversationForm {
     type Action = Action;
 
     fn is_repeatable(action: &Action) -> bool {
-        matches!(action, Action::Insert)
+        matches!(
+            action,
+            Action::Insert | Action::Exclude(_) | Action::ExcludePages
+        )
     }
 
     async fn show(
-        self,
+        mut self,
         (desk, session, Path(id)): Self::Context,
         form: FormState,
     ) -> Result<Response> {
@@ -108,20 +126,15 @@ impl Form for ConversationForm {
         let (conversation, messages) = inbox::read(portal, id).await?;
         let mut saved = saved_replies::list(portal).await?;
         saved.sort_by_key(|reply| reply.language != conversation.language);
-        let (text, seen, chosen_assignee) = if form.is_filled {
-            (self.reply, self.seen, self.assignee)
-        } else {
-            let draft = drafts::load(&session, id).await?;
-            (draft.text, draft.seen, conversation.assignee_id)
-        };
+        if !form.is_filled {
+            self = Self::resumed(drafts::load(&session, id).await?, &conversation);
+        }
         // An error may say that someone has written meanwhile. Their message is in view now.
-        let seen = seen.filter(|_| form.errors.is_empty());
+        let seen = self.seen.filter(|_| form.errors.is_empty());
+        self.seen = seen.or(messages.last().map(|last| last.id));
         form.render(&ConversationPage {
-            seen: seen.or(messages.last().map(|last| last.id)),
-            draft: &text,
             form_mark: desk.staff.form_mark(),
             recipients: replies::recipients(&conversation, &messages),
-            chosen_recipient: &self.recipient,
             colleagues: staff::list(&portal.db).await?,
             side: SidePanel::of(portal, &conversation, &messages).await?,
             now: Time(portal.clock.now()),
@@ -129,8 +142,7 @@ impl Form for ConversationForm {
             messages: &messages,
             page: &desk.page,
             form: &form,
-            chosen_assignee,
-            chosen_saved: self.saved,
+            fields: &self,
             saved,
         })
     }
@@ -141,46 +153,76 @@ impl Form for ConversationForm {
         action: Action,
     ) -> Result<Next> {
         let (portal, staff, id) = (&desk.page.web, &desk.staff, *id);
-        let send = async |text: &str, then| {
-            let reply = Reply {
-                text,
-                then,
-                recipient: &self.recipient,
-                seen: self.seen,
-            };
-            replies::reply(portal, staff, id, reply).await
-        };
-        let (mut draft, mut next) = (Draft::new(&self.reply, self.seen), desk.page.path());
+        let (conversation, messages) = inbox::read(portal, id).await?;
+        let (mut draft, mut next) = (self.draft(), desk.page.path().to_owned());
+        // Until something is typed or chosen, the answer goes to whoever writes next.
+        if draft.text.trim().is_empty()
+            && replies::recipients(&conversation, &messages).first() == Some(&draft.recipient)
+        {
+            draft.recipient.clear();
+        }
+        let change = async |change| inbox::apply(portal, &[id], change).await;
         match action {
-            Action::KeepDraft => {}
             Action::Insert => {
                 let text = saved_text(portal, id, self.saved).await?;
                 self.reply = format!("{}\n\n{text}", self.reply).trim_start().to_owned();
                 return Ok(Next::Stay);
             }
-            Action::Assign => inbox::apply(portal, &[id], Move::Assign(self.assignee)).await?,
-            Action::Move(state) => inbox::apply(portal, &[id], Move::To(state)).await?,
+            Action::Details => {
+                let due_at = input::optional(&self.due, input::date)
+                    .map_err(|message| Error::invalid("due", message))?;
+                let is_unchanged = self.due == due_date(&conversation);
+                change(Move::Details {
+                    language: self.reply_language.unwrap_or(conversation.language),
+                    due_at: conversation
+                        .due_at
+                        .filter(|_| is_unchanged)
+                        .map(|at| at.0)
+                        .or(due_at),
+                })
+                .await?
+            }
+            Action::Assign => change(Move::Assign(self.assignee)).await?,
+            Action::Move(state) => {
+                change(Move::To {
+                    state,
+                    seen: self.seen,
+                })
+                .await?
+            }
             Action::Retry(mail) => outbox::retry(portal, mail).await?,
-            Action::Undo(entry) => entries::undo(portal, staff, entry).await?,
+            Action::Exclude(site) => {
+                next += &format!(
+                    "/exclude?targets={}",
+                    String::from_iter(byte_serialize(site.as_bytes()))
+                )
+            }
+            Action::ExcludePages => next += "/exclude?scope=url",
+            Action::Undo(entry) => {
+                entries::undo(portal, staff, entry).await?;
+                draft.text = Confirmation::of(portal, id)
+                    .await?
+                    .update(&draft.text, None);
+            }
             Action::Prove(domain) => {
-                let language = inbox::read(portal, id).await?.0.language;
-                let text = language.say(&Message::new("reply-prove").with("domain", &domain));
-                let text = saved_replies::fill(portal, &text, language, Some(&domain));
-                send(&text, ConversationState::Waiting).await?;
+                let letter = proof_letter(portal, &domain, conversation.language);
+                self.send(desk, id, &letter, ConversationState::Waiting)
+                    .await?;
                 // Sending has checked for newer messages.
                 draft.seen = None;
             }
             Action::Note => {
                 replies::note(portal, staff, id, &self.reply).await?;
-                draft = Draft::default();
+                (draft.text, draft.seen) = (String::new(), None);
             }
             Action::Send => {
-                send(&self.reply, ConversationState::Waiting).await?;
+                self.send_draft(desk, id, ConversationState::Waiting)
+                    .await?;
                 draft = Draft::default();
             }
             Action::SendAndClose => {
-                send(&self.reply, ConversationState::Closed).await?;
-                (draft, next) = (Draft::default(), "/bot/admin/inbox");
+                self.send_draft(desk, id, ConversationState::Closed).await?;
+                (draft, next) = (Draft::default(), "/bot/admin/inbox".into());
             }
         }
         drafts::keep(session, id, &draft).await?;
@@ -188,14 +230,65 @@ impl Form for ConversationForm {
     }
 
     async fn turned_away(&self, request: &mut Parts, web: &Web) -> Result<()> {
-        drafts::rescue(
-            request,
-            web,
-            &self.form_mark,
-            &Draft::new(&self.reply, self.seen),
-        )
-        .await
+        drafts::rescue(request, web, &self.form_mark, &self.draft()).await
     }
+}
+
+impl ConversationForm {
+    fn resumed(draft: Draft, conversation: &Conversation) -> Self {
+        Self {
+            reply: draft.text,
+            seen: draft.seen,
+            recipient: draft.recipient,
+            copies: draft.copies,
+            assignee: conversation.assignee_id,
+            reply_language: Some(conversation.language),
+            due: due_date(conversation),
+            ..Self::default()
+        }
+    }
+
+    fn draft(&self) -> Draft {
+        Draft {
+            text: input::shortened(&self.reply, MAX_TEXT_CHARACTERS).replace("\r\n", "\n"),
+            seen: self.seen,
+            recipient: self.recipient.clone(),
+            copies: self.copies.clone(),
+        }
+    }
+
+    async fn send(&self, desk: &Desk, id: i64, text: &str, then: ConversationState) -> Result<()> {
+        let reply = Reply {
+            text,
+            then,
+            recipient: &self.recipient,
+            copies: &self.copies,
+            seen: self.seen,
+        };
+        replies::reply(&desk.page.web, &desk.staff, id, reply).await
+    }
+
+    /// Stops if a colleague has undone what the draft confirms.
+    async fn send_draft(&mut self, desk: &Desk, id: i64, then: ConversationState) -> Result<()> {
+        let confirmation = Confirmation::of(&desk.page.web, id).await?;
+        if confirmation.is_outdated_in(&self.reply) {
+            self.reply = confirmation.update(&self.draft().text, None);
+            return Err(Error::invalid("reply", Message::new("reply-outdated")));
+        }
+        self.send(desk, id, &self.reply, then).await
+    }
+}
+
+fn due_date(conversation: &Conversation) -> String {
+    conversation
+        .due_at
+        .map(|at| at.0.strftime("%F").to_string())
+        .unwrap_or_default()
+}
+
+fn proof_letter(web: &Web, domain: &Host, language: Language) -> String {
+    let text = language.say(&Message::new("reply-prove").with("domain", domain));
+    saved_replies::fill(web, &text, language, Some(domain))
 }
 
 /// A saved reply, filled in for this conversation.

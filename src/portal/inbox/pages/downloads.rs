@@ -23,7 +23,9 @@ pub async fn attachment(
     let (name, content) = page
         .web
         .computing
-        .run(Asker::Trusted, move || incoming::attachment(&raw, index))
+        .run(Asker::Trusted, move || {
+            incoming::attachments(&raw).into_iter().nth(index)
+        })
         .await?
         .ok_or(Error::NotFound)?;
     Ok(download(&name, content))

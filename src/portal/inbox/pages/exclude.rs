@@ -1,7 +1,9 @@
 //! Settles a removal from a conversation: shows the scope, lists it, and drafts the confirmation.
 
+use std::collections::HashSet;
+
 use askama::Template;
-use axum::{extract::Path, http::request::Parts, response::Response};
+use axum::{extract::Path, response::Response};
 use serde::{Deserialize, Serialize};
 use tower_sessions::Session;
 
@@ -11,14 +13,12 @@ use crate::{
         entries::{self, Addition},
         inbox::{
             self, Conversation,
-            drafts::{self, Draft},
-            mentions::is_from,
+            confirmation::Confirmation,
+            drafts,
+            mentions::{Mentions, is_from},
         },
-        platform::{
-            Result,
-            i18n::{Language, Message},
-        },
-        web::{Desk, Form, FormState, Frame, Next, Web},
+        platform::{Result, i18n::Language},
+        web::{Desk, Form, FormState, Frame, Next},
     },
 };
 
@@ -33,23 +33,6 @@ pub struct ExcludeForm {
     reason: String,
     draft_language: Option<Language>,
     now: bool,
-    /// The conversation's form sends its draft along.
-    #[serde(skip_serializing)]
-    reply: String,
-    #[serde(skip_serializing)]
-    form_mark: String,
-    #[serde(skip_serializing)]
-    seen: Option<i64>,
-}
-
-/// The first two come from the conversation, with the targets to begin with.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Action {
-    Sites(String),
-    Pages(String),
-    #[default]
-    Confirm,
 }
 
 #[derive(Template)]
@@ -66,14 +49,20 @@ struct ExcludePage<'a> {
 
 impl Form for ExcludeForm {
     type Context = (Desk, Session, Path<i64>);
-    type Action = Action;
+    type Action = ();
 
-    fn is_repeatable(action: &Action) -> bool {
-        !matches!(action, Action::Confirm)
-    }
+    const LINKED: &[&str] = &["targets", "scope"];
 
-    async fn show(self, (desk, _, Path(id)): Self::Context, form: FormState) -> Result<Response> {
+    async fn show(
+        mut self,
+        (desk, _, Path(id)): Self::Context,
+        form: FormState,
+    ) -> Result<Response> {
         let (conversation, messages) = inbox::read(&desk.page.web, id).await?;
+        if self.scope == Some(Scope::Url) && !form.is_filled {
+            let pages = Mentions::of(&desk.page.web, &conversation, &messages).pages;
+            self.targets = Vec::from_iter(pages.iter().map(url::Url::as_str)).join("\n");
+        }
         let targets = self.targets().unwrap_or_default();
         let is_senders = |target: &Target| is_from(&conversation, &messages, &target.host);
         form.render(&ExcludePage {
@@ -87,75 +76,40 @@ impl Form for ExcludeForm {
         })
     }
 
-    async fn act(
-        &mut self,
-        (desk, session, Path(id)): &Self::Context,
-        action: Action,
-    ) -> Result<Next> {
-        if let Action::Pages(_) = action {
-            self.scope = Some(Scope::Url);
-        }
-        if let Action::Sites(targets) | Action::Pages(targets) = action {
-            drafts::keep(session, *id, &Draft::new(&self.reply, self.seen)).await?;
-            self.targets = targets;
-            return Ok(Next::Stay);
-        }
-        let targets = self.targets()?;
+    async fn act(&mut self, (desk, session, Path(id)): &Self::Context, (): ()) -> Result<Next> {
+        let (portal, targets) = (&desk.page.web, self.targets()?);
         // What staff confirm must be what they were shown.
         if self.shown != self.targets {
             return Ok(Next::Stay);
         }
-        let confirmation = self.list(desk, *id, &targets).await?;
+        let (conversation, _) = inbox::read(portal, *id).await?;
+        let reason = format!("#{id} {}", self.reason);
+        let addition = |target| Addition {
+            reason: &reason,
+            purges_now: self.now,
+            conversation: Some(*id),
+            ..Addition::of(Entry::removal(target))
+        };
+        let additions = targets.into_iter().map(addition).collect();
+        entries::add_all(portal, &desk.staff.actor(), additions).await?;
+        entries::feed::catch_up(portal).await;
         let mut draft = drafts::load(session, *id).await?;
-        draft.text = format!("{confirmation}\n\n{}", draft.text)
-            .trim_end()
-            .into();
+        let language = self.draft_language.unwrap_or(conversation.language);
+        draft.text = Confirmation::of(portal, *id)
+            .await?
+            .update(&draft.text, Some(language));
         drafts::keep(session, *id, &draft).await?;
-        Ok(Next::to(format!("/bot/admin/inbox/{id}#reply")))
-    }
-
-    async fn turned_away(&self, request: &mut Parts, web: &Web) -> Result<()> {
-        match self.reply.is_empty() {
-            true => Ok(()),
-            false => {
-                drafts::rescue(
-                    request,
-                    web,
-                    &self.form_mark,
-                    &Draft::new(&self.reply, self.seen),
-                )
-                .await
-            }
-        }
+        Ok(Next::to(format!("/bot/admin/inbox/{id}#reply-form")))
     }
 }
 
 impl ExcludeForm {
     fn targets(&self) -> Result<Vec<Target>> {
-        entries::read_targets("targets", &self.targets, self.scope)
-    }
-
-    /// Returns the confirmation, which promises the purge and does not report it.
-    async fn list(&self, desk: &Desk, id: i64, targets: &[Target]) -> Result<String> {
-        let (portal, reason) = (&desk.page.web, format!("#{id} {}", self.reason));
-        let (conversation, _) = inbox::read(portal, id).await?;
-        let language = self.draft_language.unwrap_or(conversation.language);
-        let addition = |target: &Target| Addition {
-            reason: &reason,
-            purges_now: self.now,
-            conversation: Some(id),
-            ..Addition::of(Entry::removal(target.clone()))
-        };
-        let additions = targets.iter().map(addition).collect();
-        entries::add_all(portal, &desk.staff.actor(), additions).await?;
-        entries::feed::catch_up(portal).await;
-        let covered: Vec<_> = targets
-            .iter()
-            .map(|target| format!("- {}", language.say(&entries::coverage(target))))
-            .collect();
-        let message = Message::new("reply-excluded")
-            .with("covered", covered.join("\n"))
-            .with("index", desk.page.index());
-        Ok(language.say(&message.with("operator", &portal.profile().operator.name)))
+        let (typed, mut seen) = (
+            entries::read_targets("targets", &self.targets, self.scope)?,
+            HashSet::new(),
+        );
+        let all = typed.into_iter().flat_map(Target::spellings);
+        Ok(all.filter(|target| seen.insert(target.clone())).collect())
     }
 }

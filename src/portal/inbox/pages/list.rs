@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     auth::staff::{self, Staff},
-    inbox::{self, Conversation, ConversationState, Counts, Move, View, search},
+    inbox::{self, Conversation, ConversationState, Counts, Move, View, search, store},
     platform::{Result, db::Time},
     web::{Desk, Form, FormState, Frame, Next, Paged, Paging, Search},
 };
@@ -15,6 +15,7 @@ struct ListPage<'a> {
     page: &'a Frame,
     form: &'a FormState,
     selected: Vec<i64>,
+    seen: i64,
     /// Empty for search results.
     view: &'a str,
     search: &'a str,
@@ -61,6 +62,8 @@ pub struct ChosenView {
 pub struct BulkForm {
     #[serde(rename = "id")]
     selected: Vec<i64>,
+    /// The newest message when the list was shown.
+    seen: Option<i64>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -89,6 +92,7 @@ impl Form for BulkForm {
                 (state.into(), View::In(state))
             }
         };
+        let seen = store::newest_message(&portal.db).await?;
         let conversations = if view == View::All {
             Paging::page(
                 search::find(&portal.db, search, paging.before(), Paging::FETCH).await?,
@@ -108,6 +112,7 @@ impl Form for BulkForm {
             page: &page,
             form: &form,
             selected: self.selected,
+            seen,
             search,
             conversations,
         })
@@ -117,9 +122,21 @@ impl Form for BulkForm {
         let change = match action {
             Action::None => return Ok(Next::Stay),
             Action::Take => Move::Assign(Some(desk.staff.id)),
-            Action::Move(state) => Move::To(state),
+            Action::Move(state) => Move::To {
+                state,
+                seen: self.seen,
+            },
         };
-        inbox::apply(&desk.page.web, &self.selected, change).await?;
+        let portal = &desk.page.web;
+        if let Err(error) = inbox::apply(portal, &self.selected, change).await {
+            // Those with new mail lose their tick, so that a second press moves only the others.
+            for id in std::mem::take(&mut self.selected) {
+                if !store::has_mail_after(&portal.db, id, self.seen).await? {
+                    self.selected.push(id);
+                }
+            }
+            return Err(error);
+        }
         Ok(Next::to(desk.page.path_and_query()))
     }
 }

@@ -26,8 +26,7 @@ pub struct Site {
 
 pub struct SidePanel {
     pub sites: Vec<Site>,
-    /// Pages, one to a line, that someone who does not own them wants removed.
-    pub pages: Option<String>,
+    pub names_pages: bool,
     pub addresses: Vec<(IpAddr, Standing)>,
     /// Entries made from this conversation, and whether a purge has run.
     pub entries: Vec<(StoredEntry, bool)>,
@@ -39,18 +38,7 @@ impl SidePanel {
         conversation: &Conversation,
         messages: &[InboxMessage],
     ) -> Result<Self> {
-        let operator = &portal.profile().operator;
-        let own = [
-            Some(portal.link("/").as_str()),
-            operator.contact.rsplit('@').next(),
-            operator.website.as_ref().map(url::Url::as_str),
-        ]
-        .map(|name| Host::parse(name?).ok());
-        let mentions = Mentions::of(
-            conversation,
-            messages,
-            &own.into_iter().flatten().collect::<Vec<_>>(),
-        );
+        let mentions = Mentions::of(portal, conversation, messages);
         let mut sites = Vec::new();
         for domain in mentions.domains {
             sites.push(Site {
@@ -68,10 +56,9 @@ impl SidePanel {
             made.push((stored, is_purged));
         }
         let (book, now) = (AddressBook::load(portal).await?, portal.clock.now());
-        let pages: Vec<_> = mentions.pages.iter().map(url::Url::as_str).collect();
         Ok(Self {
             sites,
-            pages: (!pages.is_empty()).then(|| pages.join("\n")),
+            names_pages: !mentions.pages.is_empty(),
             addresses: mentions
                 .addresses
                 .into_iter()

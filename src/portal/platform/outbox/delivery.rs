@@ -47,19 +47,23 @@ pub async fn deliver(
             .await?;
         return Ok(());
     };
-    let sent = smtp.send(message(portal, &mail, letter)?).await;
+    let sent = smtp.send(&message(portal, &mail, letter)?).await;
     let now = portal.clock.now();
     let state = match &sent {
-        Ok(()) => MailState::Sent,
+        Ok(_) => MailState::Sent,
         Err(error) if error.is_final || now > mail.queued_at.0 + GIVE_UP_AFTER => MailState::Failed,
         Err(_) => MailState::Queued,
+    };
+    let trouble = match &sent {
+        Ok(refused_copies) => (!refused_copies.is_empty()).then(|| refused_copies.join("; ")),
+        Err(error) => Some(error.reason.clone()),
     };
     let record = sql(
         "UPDATE outbox SET state = $2, error = $3, sent_at = $4 WHERE id = $1 AND state = 'queued'",
     )
     .bind(id)
     .bind(state)
-    .bind(sent.as_ref().err().map(|error| &error.reason))
+    .bind(trouble)
     .bind(sent.is_ok().then_some(now));
     portal.db.write(record).await?;
     if state == MailState::Queued {
@@ -82,6 +86,9 @@ fn message(portal: &Portal, mail: &Queued, letter: Letter) -> anyhow::Result<let
         .message_id(Some(bracketed(&mail.message_id)))
         .header(ContentType::TEXT_PLAIN)
         .header(lettre::message::header::MIME_VERSION_1_0);
+    for copy in &letter.copies {
+        message = message.cc(copy.parse::<Address>()?.into());
+    }
     if let Some(latest) = letter.references.last() {
         let references: Vec<_> = letter.references.iter().map(bracketed).collect();
         message = message

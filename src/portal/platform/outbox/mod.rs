@@ -47,6 +47,8 @@ pub struct Letter {
     pub is_automatic: bool,
     /// The earlier messages of the thread, oldest first, without `<>`.
     pub references: Vec<String>,
+    /// Addresses that get it too.
+    pub copies: Vec<String>,
 }
 
 impl Letter {
@@ -56,7 +58,7 @@ impl Letter {
             subject: language.attribute(message, "subject").unwrap_or_default(),
             text: language.say(message),
             is_automatic: true,
-            references: Vec::new(),
+            ..Self::default()
         }
     }
 }

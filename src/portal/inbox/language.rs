@@ -1,0 +1,90 @@
+//! Guesses the language to answer a mail in.
+
+use std::sync::LazyLock;
+
+use lingua::{LanguageDetector, LanguageDetectorBuilder};
+
+use super::quotes::without_history;
+use crate::portal::platform::i18n::Language;
+
+/// A mail's opening is the sender's own. Footers and logs come later, and are often English.
+const ENOUGH_WORDS: usize = 8;
+const FEWEST_WORDS: usize = 4;
+/// After a few words, a line longer than this may start a footer.
+const LONG_LINE_WORDS: usize = 10;
+
+/// It knows the languages that Cargo.toml names as features of `lingua`.
+static DETECTOR: LazyLock<LanguageDetector> =
+    LazyLock::new(|| LanguageDetectorBuilder::from_all_languages().build());
+
+/// Leaves out names of sites, addresses and numbers.
+fn prose(text: &str) -> Vec<&str> {
+    let words = text
+        .split_whitespace()
+        .map(|word| word.trim_matches(|letter: char| !letter.is_alphanumeric()));
+    let is_word = |word: &&str| {
+        !word.is_empty()
+            && word
+                .chars()
+                .all(|letter| letter.is_alphabetic() || "'’-".contains(letter))
+    };
+    words.filter(is_word).take(100).collect()
+}
+
+pub fn language_of(subject: &str, text: &str) -> Language {
+    let own = without_history(subject, text).0;
+    let mut opening = Vec::new();
+    for line in own.split("\n--").next().unwrap_or(own).lines().map(prose) {
+        let may_be_footer = opening.len() >= FEWEST_WORDS && line.len() > LONG_LINE_WORDS;
+        if opening.len() >= ENOUGH_WORDS || may_be_footer {
+            break;
+        }
+        opening.extend(line);
+    }
+    if opening.len() < FEWEST_WORDS {
+        opening.extend(prose(subject));
+    }
+    let detected = DETECTOR.detect_language_of(opening.join(" "));
+    let known =
+        detected.and_then(|language| Language::find(&language.iso_code_639_1().to_string()));
+    known.unwrap_or_else(Language::english)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_senders_own_words_decide() {
+        let footer = "This e-mail and any attachments are confidential and may be privileged. If you are not the intended recipient, please delete it and tell the sender.";
+        let mut wrong = Vec::new();
+        for (code, texts) in [
+            (
+                "de",
+                "Guten Tag, example.org sofort aus dem Index löschen! Viele Grüße|Hallo,\n\nbitte example.org entfernen.\n\nDanke|\
+                Euer Crawler legt unseren Shop lahm.|Sehr geehrte Damen und Herren,\n\nstoppen Sie den Bot.|Moin, nehmt mal bitte example.org raus|\
+                Warum ignoriert ihr meine robots.txt?|Bitte nicht mehr crawlen.",
+            ),
+            (
+                "en",
+                "Please stop crawling example.org.|Hi,\n\nremove example.org from your index.\n\nThanks|Your bot is hammering our server.|\
+                Why does your crawler ignore robots.txt?|Please take shop.example.org out. You came from 192.0.2.5.|Stop. Delete my data under GDPR.|\
+                Dear Sir or Madam,\n\nkindly delist our website.",
+            ),
+        ] {
+            for text in texts.split('|') {
+                for whole in [
+                    text.to_owned(),
+                    format!("{text}\n\n{footer}"),
+                    format!("{text}\n{footer}"),
+                ] {
+                    wrong.extend(
+                        (language_of("example.org", &whole).code() != code).then_some(whole),
+                    );
+                }
+            }
+        }
+        assert_eq!(wrong, [""; 0]);
+        assert_eq!(language_of("", "192.0.2.5").code(), "en");
+    }
+}
