@@ -63,6 +63,10 @@ self.get(&format!("`{path}`"), path, "");
             "/bot/en/address",
             &form(&[("ip", &LOG_LINE.repeat(10_000))]),
         );
+        let log = json!({"log": LOG_LINE.repeat(10_000)});
+        self.call("Address API, 10,000 log lines", "addresses/check", "", log);
+        let order = json!({"robots_txt": "User-agent: *\nDisallow: /a", "bots": ["ExampleBot"], "paths": ["/b"]});
+        self.call("Rule writer API, 2 lines", "robots/write", "", order);
         self.send(
             "Contact form",
             "/bot/en/contact",
@@ -192,6 +196,7 @@ self.get(&format!("`{path}`"), path, "");
     pub fn staff(&mut self) {
         let scene = self.scene;
         let pages = "|/inbox|/inbox?view=closed|/inbox?view=mine|/inbox?view=due|/inbox?search=w1|/inbox?search=w50+w60+w70+w80\
+    |/inbox?search=exam|/inbox?search=xample\
     |/inbox/1|/entries|/entries?search=com|/entries?search=a.b.example.org|/entries/1|/claims|/claims?search=example.org\
     |/workers|/imports|/addresses|/staff|/tokens|/audit|/account|/replies|/entries/export?format=csv";
         for path in pages.split('|').map(|page| format!("/bot/admin{page}")) {

@@ -69,11 +69,11 @@ pub fn kind_of(message: &Message<'_>, from: &str, text: &str) -> Option<Automati
         header("Auto-Submitted").unwrap_or_default(),
         &text.as_bytes()[..text.len().min(NOTICE_BYTES)],
     );
-    let has_no_sender = header("Return-Path").is_some_and(|path| path == "<>");
+    let has_no_sender = header("Return-Path")
+        .is_some_and(|path| path == "<>" || path.starts_with("<mailer-daemon"));
     let is_marked = submitted.starts_with("auto-") || has_no_sender;
-    let is_from_server = from.starts_with("mailer-daemon")
-        || header("Return-Path").is_some_and(|path| path.starts_with("<mailer-daemon@"))
-        || header("X-Failed-Recipients").is_some();
+    let is_from_server =
+        from.starts_with("mailer-daemon") || header("X-Failed-Recipients").is_some();
     let is_from_postmaster = from.starts_with("postmaster") || from.starts_with("post_master");
     let may_be_report = report.is_some() || is_marked || is_from_server || is_from_postmaster;
     let is_absence = is_marked && ABSENCE.is_match(subject);
