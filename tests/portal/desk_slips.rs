@@ -289,3 +289,31 @@ async fn error_pages_keep_the_navigation_and_name_no_flags() {
             .contains("--force")
     );
 }
+
+#[tokio::test]
+async fn undoing_takes_our_words_out_of_a_reworded_letter_and_both_spellings_off_the_list() {
+    let (app, staff) = desk_with(REQUEST).await;
+    let wrong = exclude(&staff, FIRST, "wrong.example/a?b").await;
+    let reworded = wrong
+        .value("#reply")
+        .replace("Hello", "Dear Sam")
+        .replace("a?b", "a?b (as you asked)");
+    let undone = staff.press(&wrong, "Undo", &[("reply", &reworded)]).await;
+    assert_eq!(undone.value("#reply").trim(), "Dear Sam,");
+    assert!(!app.is_excluded("wrong.example/a?b") && !app.is_excluded("wrong.example/a/?b"));
+}
+
+#[tokio::test]
+async fn changing_the_language_keeps_a_colleagues_due_date_and_translates_the_letter() {
+    let (app, staff) = desk_with(REQUEST).await;
+    let mine = exclude(&staff, FIRST, "example.org").await;
+    let colleague = app.colleague("agent@example.net", "agent").await;
+    colleague
+        .submit(FIRST, "Save", &[("due", "2031-03-31")])
+        .await;
+    let saved = staff
+        .press(&mine, "Save", &[("reply_language", "de")])
+        .await;
+    saved.assert_says("Due 31 March 2031");
+    assert!(saved.value("#reply").trim().starts_with("Hallo,"));
+}

@@ -48,7 +48,14 @@ async fn only_notes_of_absence_leave_a_conversation_closed() {
             0,
         ),
         ("Return-Path: <>\nSubject: Away [#1]", 0),
-        ("Auto-Submitted: auto-generated\nSubject: Re: [#1] [#77]", 1),
+        (
+            "Auto-Submitted: auto-generated\nSubject: [EXTERNAL] Respuesta automática: [#1]",
+            0,
+        ),
+        (
+            "Return-Path: <>\nAuto-Submitted: auto-generated\nSubject: Re: [#1] [#77]",
+            1,
+        ),
     ] {
         app.receive(&format!(
             "From: help@example.org\nIn-Reply-To: <{id}>\n{headers}\n\nCall 0511 550 12"
@@ -127,7 +134,7 @@ async fn a_forwarded_request_is_in_view_and_its_author_can_be_answered() {
     let app = App::start().await;
     let staff = app.staff().await;
     let forwards = [
-        "Subject: WG: Bitte\n\nFür euch.\n\nVon: Sam <sam@example.org>\nGesendet: Montag\n\nRemove example.org",
+        "Subject: Bitte\n\nFür euch.\n\nVon: Sam <sam@example.org>\nGesendet: Montag\n\nRemove example.org",
         "Subject: Look\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nSee\n--b\nContent-Type: message/rfc822\n\nFrom: sam@example.org\n\nRemove example.org\n--b--",
     ];
     for (id, forward) in (1..).zip(forwards) {
@@ -147,4 +154,32 @@ async fn a_forwarded_request_is_in_view_and_its_author_can_be_answered() {
             ["sam@example.org"]
         );
     }
+}
+
+#[tokio::test]
+async fn a_later_ticket_number_is_kept_and_a_bounced_copy_does_not_flag_the_answer() {
+    let (app, staff, _) = answered().await;
+    app.receive(
+        "From: sam@example.org\nCc: kim@example.org\nSubject: [Ticket#4711] Crawling [#1]\n\nMore",
+    )
+    .await;
+    staff
+        .submit(
+            FIRST,
+            "Send answer",
+            &[("reply", "Yes"), ("copy", "kim@example.org")],
+        )
+        .await;
+    let sent = app.mail_about("Re: [Ticket#4711] Crawling [#1]").await;
+    let report = "From: MAILER-DAEMON@example.org\n\nFinal-Recipient: rfc822; Kim@example.org\nAction: failed";
+    app.receive(&format!("{report}\n\n{}", sent.raw.replace('\r', "")))
+        .await;
+    assert!(!was_bounced(&app).await);
+    staff
+        .get(FIRST)
+        .await
+        .assert_says("Concerns kim@example.org");
+    app.receive("From: kim@example.org\nSubject: Re: [#1]\n\nHere I am")
+        .await;
+    assert_eq!(app.count("conversations").await, 1);
 }

@@ -231,6 +231,33 @@ pub async fn undo(portal: &Portal, staff: &Staff, id: i64) -> Result<()> {
     lift_one(portal, staff, id, "").await
 }
 
+/// Undoes one of a conversation's entries, with those for the same page's other spellings.
+pub async fn undo_in_conversation(
+    portal: &Portal,
+    staff: &Staff,
+    conversation: i64,
+    id: i64,
+) -> Result<()> {
+    let made = of_conversation(portal, conversation).await?;
+    let chosen = made
+        .iter()
+        .find(|stored| stored.id == id)
+        .ok_or(Error::NotFound)?;
+    let (spellings, was_standing) = (
+        chosen.entry.target.clone().spellings(),
+        chosen.lifted_at.is_none(),
+    );
+    for stored in made
+        .iter()
+        .filter(|stored| was_standing && stored.lifted_at.is_none())
+    {
+        if stored.id == id || spellings.contains(&stored.entry.target) {
+            undo(portal, staff, stored.id).await?;
+        }
+    }
+    Ok(())
+}
+
 /// The list for another crawler. Fails where the format would block less, unless `is_partial`.
 pub async fn export(
     portal: &Portal,

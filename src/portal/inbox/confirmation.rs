@@ -14,11 +14,17 @@ pub struct Confirmation<'a> {
     entries: Vec<StoredEntry>,
 }
 
-fn line_of(stored: &StoredEntry, language: Language) -> String {
-    format!(
-        "- {}",
-        language.say(&entries::coverage(&stored.entry.target))
-    )
+fn coverage_of(stored: &StoredEntry, language: Language) -> String {
+    language.say(&entries::coverage(&stored.entry.target))
+}
+
+/// Staff may have added words to the line.
+fn names(line: &str, coverage: &str) -> bool {
+    line.match_indices(coverage).any(|(at, _)| {
+        let after = line[at + coverage.len()..].trim_start_matches(['.', ',', ';', ':']);
+        (at == 0 || line[..at].ends_with(' '))
+            && (after.is_empty() || after.starts_with([' ', '\r']))
+    })
 }
 
 impl<'a> Confirmation<'a> {
@@ -27,71 +33,101 @@ impl<'a> Confirmation<'a> {
         Ok(Self { portal, entries })
     }
 
-    fn current_lines(&self, language: Language) -> Vec<String> {
+    fn current(&self, language: Language) -> Vec<String> {
         let standing = self
             .entries
             .iter()
             .filter(|stored| stored.lifted_at.is_none());
-        standing.map(|stored| line_of(stored, language)).collect()
+        standing
+            .map(|stored| coverage_of(stored, language))
+            .collect()
     }
 
-    /// The lines of a draft that confirm something.
-    fn lines_in(&self, draft: &str, language: Language) -> Vec<String> {
-        let ours: Vec<_> = self
+    /// What a line confirms, if anything.
+    fn confirmed_by(&self, line: &str, language: Language) -> Option<String> {
+        let mut all = self
             .entries
             .iter()
-            .map(|stored| line_of(stored, language))
-            .collect();
-        let lines = draft.lines().map(|line| line.trim().to_owned());
-        lines.filter(|line| ours.contains(line)).collect()
+            .map(|stored| coverage_of(stored, language));
+        all.find(|coverage| names(line, coverage))
+    }
+
+    /// The language of the letter in a draft, and what it confirms.
+    fn found_in(&self, draft: &str) -> Option<(Language, Vec<String>)> {
+        Language::all().find_map(|language| {
+            let confirmed = Vec::from_iter(
+                draft
+                    .lines()
+                    .filter_map(|line| self.confirmed_by(line, language)),
+            );
+            (!confirmed.is_empty()).then_some((language, confirmed))
+        })
     }
 
     /// It promises the purge, and does not report it.
-    fn letter(&self, lines: &[String], language: Language) -> String {
-        if lines.is_empty() {
+    fn letter(&self, covered: &[String], language: Language) -> String {
+        if covered.is_empty() {
             return String::new();
         }
         let profile = self.portal.profile();
         let message = Message::new("reply-excluded")
-            .with("covered", lines.join("\n"))
+            .with("covered", format!("- {}", covered.join("\n- ")))
             .with("index", self.portal.index())
             .with("operator", &profile.operator.name);
         language.say(&message)
     }
 
+    pub fn is_in(&self, draft: &str) -> bool {
+        self.found_in(draft).is_some()
+    }
+
     /// Whether a draft confirms something that has been undone or lifted.
     pub fn is_outdated_in(&self, draft: &str) -> bool {
-        Language::all().any(|language| {
-            let current = self.current_lines(language);
-            self.lines_in(draft, language)
-                .iter()
-                .any(|line| !current.contains(line))
+        self.found_in(draft).is_some_and(|(language, confirmed)| {
+            let current = self.current(language);
+            confirmed.iter().any(|coverage| !current.contains(coverage))
         })
     }
 
     /// Brings the letter in a draft up to date. With `wanted`, a draft without one gets one in that language.
     pub fn update(&self, draft: &str, wanted: Option<Language>) -> String {
-        let mut found = Language::all().map(|language| (language, self.lines_in(draft, language)));
-        let new_letter = |language| self.letter(&self.current_lines(language), language);
-        let Some((language, old_lines)) = found.find(|(_, lines)| !lines.is_empty()) else {
-            return format!("{}\n\n{draft}", wanted.map(new_letter).unwrap_or_default())
-                .trim()
-                .to_owned();
+        let new_letter = |language| self.letter(&self.current(language), language);
+        let updated = match self.found_in(draft) {
+            None => format!("{}\n\n{draft}", wanted.map(new_letter).unwrap_or_default()),
+            Some((language, confirmed)) => match self.letter(&confirmed, language) {
+                old if draft.contains(&old) => {
+                    draft.replacen(&old, &new_letter(wanted.unwrap_or(language)), 1)
+                }
+                _ => self.update_reworded(draft, language, &confirmed),
+            },
         };
-        let old_letter = self.letter(&old_lines, language);
-        if draft.contains(&old_letter) {
-            let updated = draft.replacen(&old_letter, &new_letter(wanted.unwrap_or(language)), 1);
-            return updated.trim().to_owned();
+        updated.trim().to_owned()
+    }
+
+    /// Staff's own words stay. If nothing is left to confirm, ours go.
+    fn update_reworded(&self, draft: &str, language: Language, confirmed: &[String]) -> String {
+        let (current, ours) = (self.current(language), self.letter(confirmed, language));
+        let missing = current
+            .iter()
+            .filter(|coverage| !confirmed.contains(coverage));
+        let (mut missing, mut lines) = (
+            Vec::from_iter(missing.map(|coverage| format!("- {coverage}"))),
+            Vec::new(),
+        );
+        for line in draft.lines() {
+            let coverage = self.confirmed_by(line, language);
+            let is_kept = match &coverage {
+                Some(coverage) => current.contains(coverage),
+                None if line.is_empty() => {
+                    lines.last().is_some_and(|last: &String| !last.is_empty())
+                }
+                None => !current.is_empty() || ours.lines().all(|our| our != line),
+            };
+            lines.extend(is_kept.then(|| line.to_owned()));
+            if coverage.is_some() {
+                lines.append(&mut missing);
+            }
         }
-        // Staff have reworded the letter, so only its list changes.
-        let mut current = self.current_lines(language);
-        let lines =
-            draft.lines().flat_map(
-                |line| match old_lines.iter().any(|old| old == line.trim()) {
-                    true => std::mem::take(&mut current),
-                    false => vec![line.to_owned()],
-                },
-            );
-        Vec::from_iter(lines).join("\n")
+        lines.join("\n")
     }
 }

@@ -6,7 +6,7 @@ use url::Url;
 use crate::names::parse_url;
 
 /// The wrapper's domain, and the parameters that may hold the real address.
-const WRAPPERS: [(&str, &[&str]); 11] = [
+const WRAPPERS: [(&str, &[&str]); 12] = [
     ("safelinks.protection.outlook.com", &["url"]),
     ("safelinks.protection.office365.us", &["url"]),
     ("linkprotect.cudasvc.com", &["a"]),
@@ -17,6 +17,7 @@ const WRAPPERS: [(&str, &[&str]); 11] = [
     ("l.facebook.com", &["u"]),
     ("google.com", &["q", "url"]),
     ("google.de", &["q", "url"]),
+    ("deref-web.de", &["redirectUrl"]),
     ("deref-gmx.net", &["redirectUrl"]),
 ];
 /// A mail may have passed several filters.
@@ -24,9 +25,11 @@ const MAX_LAYERS: usize = 4;
 
 /// `hxxps://example[.]org` becomes `https://example.org`.
 pub fn refanged(text: &str) -> String {
-    let dots = ["[.]", "(.)", "{.}", "[dot]", "(dot)", " [dot] ", " (dot) "]
-        .into_iter()
-        .rev();
+    let dots = [
+        "[.]", "(.)", "{.}", "[dot]", "[DOT]", "(dot)", " [dot] ", " (dot) ",
+    ]
+    .into_iter()
+    .rev();
     let others = [
         ("[:]", ":"),
         ("[://]", "://"),

@@ -9,7 +9,10 @@ use crate::portal::platform::i18n::Language;
 
 /// A mail's opening is the sender's own. Footers and logs come later, and are often English.
 const ENOUGH_WORDS: usize = 8;
-const FEWEST_WORDS: usize = 4;
+const FEWEST_WORDS: usize = 2;
+/// Lines that mail filters put on top, and the words with which a signature begins.
+const BANNERS: [&str; 4] = ["CAUTION", "EXTERNAL", "WARNING", "ACHTUNG"];
+const FAREWELLS: [&str; 3] = ["regards", "Regards", "Sent"];
 /// After a few words, a line longer than this may start a footer.
 const LONG_LINE_WORDS: usize = 10;
 
@@ -33,13 +36,26 @@ fn prose(text: &str) -> Vec<&str> {
 
 pub fn language_of(subject: &str, text: &str) -> Language {
     let own = without_history(subject, text).0;
-    let mut opening = Vec::new();
-    for line in own.split("\n--").next().unwrap_or(own).lines().map(prose) {
-        let may_be_footer = opening.len() >= FEWEST_WORDS && line.len() > LONG_LINE_WORDS;
+    let (mut opening, mut has_said_something) = (Vec::new(), false);
+    for line in own.split("\n--").next().unwrap_or(own).lines() {
+        let (is_salutation, line) = (
+            line.trim_end().ends_with(',') && opening.is_empty(),
+            prose(line),
+        );
+        if line.first().is_some_and(|word| BANNERS.contains(word)) {
+            continue;
+        }
+        let is_signature = line.iter().take(2).any(|word| FAREWELLS.contains(word));
+        let may_be_footer = has_said_something && (is_signature || line.len() > LONG_LINE_WORDS);
         if opening.len() >= ENOUGH_WORDS || may_be_footer {
             break;
         }
-        opening.extend(line);
+        // Beyond its first words, a salutation holds names.
+        has_said_something |= !is_salutation && line.len() >= FEWEST_WORDS;
+        opening.extend(
+            line.into_iter()
+                .take(if is_salutation { 2 } else { usize::MAX }),
+        );
     }
     if opening.len() < FEWEST_WORDS {
         opening.extend(prose(subject));
@@ -63,13 +79,14 @@ mod tests {
                 "de",
                 "Guten Tag, example.org sofort aus dem Index löschen! Viele Grüße|Hallo,\n\nbitte example.org entfernen.\n\nDanke|\
                 Euer Crawler legt unseren Shop lahm.|Sehr geehrte Damen und Herren,\n\nstoppen Sie den Bot.|Moin, nehmt mal bitte example.org raus|\
-                Warum ignoriert ihr meine robots.txt?|Bitte nicht mehr crawlen.",
+                Warum ignoriert ihr meine robots.txt?|Bitte nicht mehr crawlen.|Bitte löschen: example.org|Hi,\nbitte example.org löschen.\nBest regards\nSam Owner, Head of Sales|\
+                CAUTION: This email originated from outside of the organization.\nBitte nicht mehr crawlen.",
             ),
             (
                 "en",
                 "Please stop crawling example.org.|Hi,\n\nremove example.org from your index.\n\nThanks|Your bot is hammering our server.|\
                 Why does your crawler ignore robots.txt?|Please take shop.example.org out. You came from 192.0.2.5.|Stop. Delete my data under GDPR.|\
-                Dear Sir or Madam,\n\nkindly delist our website.",
+                Dear Sir or Madam,\n\nkindly delist our website.|Dear Mr Müller-Lüdenscheidt, Herr Schmidt,\nplease would you stop",
             ),
         ] {
             for text in texts.split('|') {

@@ -47,12 +47,8 @@ async fn add_message(
         [&people, subject, message.text],
     )
     .await?;
-    if message.kind == MessageKind::Received
-        && conversation.due_at.is_none()
-        && deadline::asks_to_remove_pages(portal, subject, message.text)
-    {
-        let due_at = deadline::one_month_after(portal.clock.now());
-        store::set_details(tx, conversation.id, conversation.language, Some(due_at)).await?;
+    if message.kind == MessageKind::Received && conversation.due_at.is_none() {
+        deadline::set_if_asked(portal, tx, conversation, subject, message.text).await?;
     }
     store::add_message(tx, conversation.id, message, portal.clock.now()).await
 }

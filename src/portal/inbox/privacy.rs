@@ -24,8 +24,8 @@ pub struct Holding {
     pub conversation: Option<Conversation>,
     /// Those from them and to them.
     pub messages: Vec<InboxMessage>,
-    /// When they were in copy of someone else's message.
-    in_copy_at: Vec<Time>,
+    /// When they were in copy of a message, with its text if we wrote it.
+    in_copy: Vec<(Time, Option<String>)>,
     /// Notes and other people's messages that go with a conversation of theirs. They are not theirs to read.
     #[serde(skip)]
     pub others: usize,
@@ -53,13 +53,20 @@ pub async fn holdings(portal: &Portal, email: &str) -> Result<Vec<Holding>> {
             .iter()
             .filter(|message| message.copies.0.iter().any(is_theirs));
         let holding = Holding {
-            in_copy_at: in_copy.map(|message| message.created_at).collect(),
+            in_copy: in_copy
+                .map(|message| {
+                    (
+                        message.created_at,
+                        (message.kind == MessageKind::Reply).then(|| message.text.clone()),
+                    )
+                })
+                .collect(),
             others: if started_it { others.len() } else { 0 },
             conversation: started_it.then_some(conversation),
             messages,
             id,
         };
-        if started_it || !holding.messages.is_empty() || !holding.in_copy_at.is_empty() {
+        if started_it || !holding.messages.is_empty() || !holding.in_copy.is_empty() {
             holdings.push(holding);
         }
     }
@@ -131,17 +138,22 @@ pub async fn erase(portal: &Portal, tx: &mut Tx, holding: &Holding, email: &str)
         author,
         subject,
         text,
+        outbox_id,
         copies: Json(mut copies),
         ..
     } in store::messages(&mut *tx, holding.id).await?
     {
         copies.retain(|copy| !copy.eq_ignore_ascii_case(email));
         let update = sql("UPDATE messages SET copies = $2 WHERE id = $1 AND copies <> $2");
-        update
+        if update
             .bind(id)
             .bind(serde_json::to_string(&copies)?)
             .run(tx)
-            .await?;
+            .await?
+            == 1
+        {
+            outbox::forget_refused_copies(tx, outbox_id).await?;
+        }
         let people = format!("{author} {}", copies.join(" "));
         search::index(
             &portal.db,

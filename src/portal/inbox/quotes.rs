@@ -1,6 +1,6 @@
 //! The earlier messages that a mail quotes or forwards.
 
-use super::subject::is_forward;
+use super::subject::{is_answer, is_forward};
 use crate::portal::platform::input;
 
 fn starts_forward(line: &str) -> bool {
@@ -20,8 +20,8 @@ pub fn forwarded_authors<'a>(subject: &str, text: &'a str) -> impl Iterator<Item
     let authors = lines.filter_map(|line| {
         let (name, value) = line.trim_start_matches(['>', ' ', '*']).split_once(':')?;
         let mut words = value.split([' ', '<', '>', '[', ']', '"', ',']);
-        ["From", "Von"]
-            .contains(&name)
+        ["From", "Von", "De", "Van", "Da"]
+            .contains(&name.trim())
             .then(|| words.find_map(|word| input::email(word).ok()))?
     });
     authors.map(|address| address.to_string()).take(5)
@@ -51,6 +51,10 @@ pub fn without_history<'a>(subject: &str, text: &'a str) -> (&'a str, &'a str) {
         if !line.starts_with('>') && starts_forward(line) {
             return (text, "");
         } else if is_divider(line) || is_outlook_header(&text[position..]) {
+            // Outlook puts the same lines above a mail that it forwards.
+            if !is_answer(subject) {
+                return (text, "");
+            }
             start = start.or(Some(position));
             break;
         } else if line.starts_with('>') {

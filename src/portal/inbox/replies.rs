@@ -152,6 +152,15 @@ pub async fn letter(portal: &Portal, mail: i64) -> Result<Option<Letter>> {
         text += &format!("\n\n{}\n", language.say(&intro));
         text.extend(question.text.lines().map(|line| format!("> {line}\n")));
     }
+    // A ticket system adds its number with a later mail, and files our answer by it.
+    let theirs = earlier
+        .iter()
+        .rev()
+        .filter(|message| message.correspondent == correspondent);
+    let mut subjects =
+        theirs.filter_map(|message| Some(bare_subject(message.subject.as_ref()?, id)));
+    let subject = subjects.find(|subject| subject.contains(|letter: char| letter.is_ascii_digit()));
+    let subject = subject.unwrap_or_else(|| bare_subject(&conversation.subject, id));
     let mut references: Vec<_> = earlier
         .into_iter()
         .filter_map(|message| message.message_id)
@@ -160,7 +169,7 @@ pub async fn letter(portal: &Portal, mail: i64) -> Result<Option<Letter>> {
         references.drain(1..=references.len() - MAX_REFERENCES);
     }
     Ok(Some(Letter {
-        subject: format!("Re: {} [#{id}]", bare_subject(&conversation.subject, id)),
+        subject: format!("Re: {subject} [#{id}]"),
         text,
         is_automatic: false,
         references,

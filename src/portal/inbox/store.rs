@@ -364,3 +364,25 @@ pub async fn conversation_of_message_id(
         .await?
         .map(|(id,)| id))
 }
+
+pub async fn copies_of_mail(tx: &mut Tx, mail: i64) -> Result<Vec<String>> {
+    let copies = sql("SELECT copies FROM messages WHERE outbox_id = $1").bind(mail);
+    let copies = copies.optional::<(Json<_>,)>(tx).await?;
+    Ok(copies.map(|(Json(copies),)| copies).unwrap_or_default())
+}
+
+/// Whether this address started the conversation, or got an answer from it.
+pub async fn is_party(tx: &mut Tx, id: i64, address: &str) -> Result<bool> {
+    let sender = by_id(&mut *tx, id)
+        .await?
+        .map(|conversation| conversation.sender);
+    let replies = messages(tx, id)
+        .await?
+        .into_iter()
+        .filter(|message| message.kind == MessageKind::Reply);
+    let answered = replies.flat_map(|reply| reply.correspondent.into_iter().chain(reply.copies.0));
+    Ok(!address.is_empty()
+        && answered
+            .chain(sender)
+            .any(|party| party.eq_ignore_ascii_case(address)))
+}

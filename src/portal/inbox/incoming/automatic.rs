@@ -16,8 +16,11 @@ fn pattern(text: &str) -> Regex {
 
 static ABSENCE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i-u)^\W*(auto\S* ?(reply|response|antwort)|auto:|out of (the )?office|abwesen|r..ponse automatique)",
+        r"(?i-u)^(\[[^\]]*\]|\W)*(auto\S* ?(reply|response|antwo|svar)|auto:|out of (the )?office|abwesen|\S+ autom..?ti(que|ca))",
     )
+});
+static FAILED_RECIPIENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i-u)(?:Final-Recipient:\s*rfc822;|X-Failed-Recipients:)\s*<?([^\s<>,]+)")
 });
 static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -86,9 +89,14 @@ pub fn kind_of(message: &Message<'_>, from: &str, text: &str) -> Option<Automati
             .max();
         let is_answer =
             submitted.starts_with("auto-generated") && !is_from_postmaster && !has_no_sender;
+        // A postmaster may be a person, who writes about "delivery problems".
+        let has_evidence = report.is_some()
+            || subject.starts_with(b"Un")
+            || LASTING_CODE.is_match(start)
+            || MESSAGE_ID.is_match(text.as_bytes());
         let is_report = is_from_server
             || report.as_deref() == Some("delivery-status")
-            || FAILURE.is_match(subject) && !is_answer
+            || FAILURE.is_match(subject) && !is_answer && (is_marked || has_evidence)
             || is_from_postmaster && is_marked && LASTING_CODE.is_match(start);
         let is_delay =
             DELAY.is_match(subject) || DELAY.is_match(start) && !LASTING_CODE.is_match(start);
@@ -103,7 +111,11 @@ pub fn kind_of(message: &Message<'_>, from: &str, text: &str) -> Option<Automati
         || ["X-Autoreply", "X-Autorespond"]
             .into_iter()
             .any(|name| header(name).is_some());
-    (is_absence || is_responder || has_no_sender || report.is_some()).then_some(Automatic::Notice)
+    (is_absence
+        || is_responder
+        || has_no_sender && !submitted.starts_with("auto-generated")
+        || report.is_some())
+    .then_some(Automatic::Notice)
 }
 
 /// Some servers return a mail with no mark at all. That shows only in that the attached mail is ours.
@@ -141,4 +153,10 @@ pub fn quoted_ids<'a>(
         };
         Some(id.split_whitespace().collect())
     })
+}
+
+/// The addresses that a bounce names as those it did not reach.
+pub fn failed_recipients<'a>(message: &'a Message<'_>) -> impl Iterator<Item = String> + 'a {
+    let found = contents(message).flat_map(|content| FAILED_RECIPIENT.captures_iter(content));
+    found.map(|found| String::from_utf8_lossy(&found[1]).to_lowercase())
 }

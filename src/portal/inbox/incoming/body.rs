@@ -52,7 +52,7 @@ pub fn own_text(message: &Message<'_>) -> String {
     let (shared, missing): (Vec<_>, Vec<_>) = words(&rich)
         .take(COMPARED_WORDS)
         .partition(|word| known.contains(word));
-    if shared.len() < missing.len() {
+    if shared.len() < missing.len() || rich.contains("http") && !plain.contains("http") {
         rich
     } else {
         plain

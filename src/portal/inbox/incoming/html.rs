@@ -16,6 +16,8 @@ struct Writer {
     quote_depth: usize,
     is_preformatted: bool,
     is_unseen: bool,
+    /// How many `div` and `span` are open inside one that its style hides.
+    hidden_depth: usize,
     /// The target of the link whose text is being written.
     link: Option<String>,
 }
@@ -66,11 +68,22 @@ impl Writer {
 pub fn to_text(html: &str) -> String {
     let (mut writer, mut emitter) = (Writer::default(), DefaultEmitter::default());
     emitter.naively_switch_states(true);
-    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
+    let is_box = |name: &[u8]| name == b"div" || name == b"span";
+    // In HTML this XHTML tag would never end.
+    let html = html.replace("<title />", "").replace("<title/>", "");
+    for Ok(token) in Tokenizer::new_with_emitter(&html, emitter) {
         match token {
             Token::StartTag(tag) => {
+                let style = tag.attributes.get(&b"style"[..]);
+                let hides = style.is_some_and(|style| {
+                    String::from_utf8_lossy(style)
+                        .replace(' ', "")
+                        .contains("display:none")
+                });
+                writer.hidden_depth +=
+                    usize::from(is_box(&tag.name) && (hides || writer.hidden_depth > 0));
                 writer.tag(&tag.name, true);
-                if *tag.name == b"a" {
+                if *tag.name == b"a" && writer.hidden_depth == 0 {
                     let target = tag
                         .attributes
                         .get(&b"href"[..])
@@ -78,8 +91,11 @@ pub fn to_text(html: &str) -> String {
                     writer.link = target.map(|target| String::from_utf8_lossy(target).into_owned());
                 }
             }
-            Token::EndTag(tag) => writer.tag(&tag.name, false),
-            Token::String(text) if !writer.is_unseen => {
+            Token::EndTag(tag) => {
+                writer.hidden_depth = writer.hidden_depth.saturating_sub(is_box(&tag.name).into());
+                writer.tag(&tag.name, false)
+            }
+            Token::String(text) if !writer.is_unseen && writer.hidden_depth == 0 => {
                 writer.write(&String::from_utf8_lossy(&text))
             }
             _ => {}
@@ -93,7 +109,7 @@ pub fn to_text(html: &str) -> String {
 mod tests {
     #[test]
     fn blocks_links_and_quotes_survive() {
-        let html = "<style>p>a{}</style><DIV>Remove\n exam<b>ple</b>.org</DIV><!-- <p>x</p> --><div>and <a title='>' href=https://example.com/?a=1&amp;b>my shop</a></div>\
+        let html = "<title /><div style='display: none'><div>a</div>b</div><style>p>a{}</style><DIV>Remove\n exam<b>ple</b>.org</DIV><!-- <p>x</p> --><div>and <a title='>' href=https://example.com/?a=1&amp;b>my shop</a></div>\
                     <blockquote><p>Which?<br>All?</p></blockquote><table><tr><td>a</td><td>1 < 2</td></tr></table><pre>x\ny</pre>";
         assert_eq!(
             super::to_text(html),

@@ -104,9 +104,10 @@ async fn file(portal: &Portal, id: i64, parse: fn(&[u8]) -> Mail) -> Result<()> 
 async fn place(portal: &Portal, tx: &mut Tx, original: i64, mail: &Mail) -> Result<()> {
     let own = outbox::find(tx, mail.message_id.as_slice()).await?;
     let bounced = outbox::find(tx, &mail.bounced_ids).await?;
-    if let Some(bounced) = &bounced {
-        outbox::mark_bounced(tx, bounced.id).await?;
-    }
+    let unreached = match &bounced {
+        Some(ours) => Some(record_bounce(tx, ours, mail).await?),
+        None => None,
+    };
     let is_automatic = mail.is_automatic || own.is_some() || bounced.is_some();
     let bounced_conversation = match &bounced {
         Some(bounced) => store::conversation_of_mail(&mut *tx, bounced.id).await?,
@@ -149,10 +150,7 @@ async fn place(portal: &Portal, tx: &mut Tx, original: i64, mail: &Mail) -> Resu
     let copies = others_than_us(portal, mail);
     let message = NewMessage {
         // A bounce is about the one whom our mail was for, and must go when they are erased.
-        correspondent: bounced
-            .as_ref()
-            .map(|ours| ours.recipient.as_str())
-            .or(mail.answer_to.as_deref()),
+        correspondent: unreached.as_deref().or(mail.answer_to.as_deref()),
         name: &mail.name,
         copies: &copies,
         subject: Some(&mail.subject),
@@ -169,6 +167,20 @@ async fn place(portal: &Portal, tx: &mut Tx, original: i64, mail: &Mail) -> Resu
         notify_staff(portal, tx, &conversation).await?;
     }
     Ok(())
+}
+
+/// Gives the address that our mail did not reach. If that was only in copy, the mail still counts as sent.
+async fn record_bounce(tx: &mut Tx, ours: &outbox::Ours, mail: &Mail) -> Result<String> {
+    let has_failed = |address: &String| mail.failed_recipients.contains(&address.to_lowercase());
+    let mut copies = store::copies_of_mail(tx, ours.id).await?.into_iter();
+    if let Some(copy) = copies
+        .find(has_failed)
+        .filter(|_| !has_failed(&ours.recipient))
+    {
+        return Ok(copy);
+    }
+    outbox::mark_bounced(tx, ours.id).await?;
+    Ok(ours.recipient.clone())
 }
 
 /// Who else got a person's mail. Unless we are in copy, a single address in `To` is an alias of ours.
@@ -203,17 +215,12 @@ async fn thread_of(tx: &mut Tx, mail: &Mail, mut id: Option<i64>) -> Result<Opti
             id = store::conversation_of_message_id(tx, reference, &mail.from).await?;
         }
     }
-    // Anyone can type a number into a subject, so it counts only from the conversation's own sender.
+    // Anyone can type a number into a subject, so it counts only from someone whom the conversation knows.
     for named in references_in(&mail.subject) {
-        if id.is_none()
-            && let Some(named) = store::by_id(&mut *tx, named).await?
-            && !named.sender.is_empty()
-            && [Some(&mail.from), mail.answer_to.as_ref()]
-                .into_iter()
-                .flatten()
-                .any(|address| named.sender.eq_ignore_ascii_case(address))
-        {
-            id = Some(named.id);
+        for address in [&mail.from].into_iter().chain(&mail.answer_to) {
+            if id.is_none() && store::is_party(tx, named, address).await? {
+                id = Some(named);
+            }
         }
     }
     let Some(id) = id else { return Ok(None) };

@@ -37,6 +37,8 @@ pub struct Mail {
     pub is_automatic: bool,
     /// If it reports a failed delivery: the Message-IDs that it quotes.
     pub bounced_ids: Vec<String>,
+    /// In lower case.
+    pub failed_recipients: Vec<String>,
 }
 
 /// The same for a mail that arrives twice by different ways, which add different headers.
@@ -91,11 +93,12 @@ impl Mail {
         };
         let own_text = body::own_text(message);
         let automatic = automatic::kind_of(message, &from, &own_text);
-        let mut bounced_ids = Vec::new();
+        let (mut bounced_ids, mut failed_recipients) = (Vec::new(), Vec::new());
         if automatic.map_or_else(
             || automatic::may_be_returned(message, &from),
             |kind| kind == Automatic::Bounce,
         ) {
+            failed_recipients.extend(automatic::failed_recipients(message).take(2 * MAX_COPIES));
             let quoted = automatic::quoted_ids(message, &own_text).take(MAX_REFERENCES);
             bounced_ids.extend(quoted.filter(|id| is_message_id(id)));
             bounced_ids.extend(ids(message.in_reply_to()).take(usize::from(automatic.is_some())));
@@ -143,6 +146,7 @@ impl Mail {
                 .take(MAX_REFERENCES)
                 .collect(),
             bounced_ids,
+            failed_recipients,
             from: valid(&from).unwrap_or(from),
             is_automatic: automatic.is_some(),
             text,
@@ -164,6 +168,7 @@ impl Mail {
             references: Vec::new(),
             is_automatic: false,
             bounced_ids: Vec::new(),
+            failed_recipients: Vec::new(),
         }
     }
 }

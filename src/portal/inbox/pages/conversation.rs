@@ -83,6 +83,9 @@ pub struct ConversationForm {
     assignee: Option<i64>,
     reply_language: Option<Language>,
     due: String,
+    /// These two as the page showed them, so that saving one does not undo a colleague's change of the other.
+    shown_language: Option<Language>,
+    shown_due: String,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -171,16 +174,19 @@ impl Form for ConversationForm {
             Action::Details => {
                 let due_at = input::optional(&self.due, input::date)
                     .map_err(|message| Error::invalid("due", message))?;
-                let is_unchanged = self.due == due_date(&conversation);
-                change(Move::Details {
-                    language: self.reply_language.unwrap_or(conversation.language),
-                    due_at: conversation
-                        .due_at
-                        .filter(|_| is_unchanged)
-                        .map(|at| at.0)
-                        .or(due_at),
-                })
-                .await?
+                let chosen = self
+                    .reply_language
+                    .filter(|_| self.reply_language != self.shown_language);
+                let language = chosen.unwrap_or(conversation.language);
+                let due_at = match self.due == self.shown_due {
+                    true => conversation.due_at.map(|at| at.0),
+                    false => due_at,
+                };
+                change(Move::Details { language, due_at }).await?;
+                let confirmation = Confirmation::of(portal, id).await?;
+                if confirmation.is_in(&draft.text) {
+                    draft.text = confirmation.update(&draft.text, chosen);
+                }
             }
             Action::Assign => change(Move::Assign(self.assignee)).await?,
             Action::Move(state) => {
@@ -199,7 +205,7 @@ impl Form for ConversationForm {
             }
             Action::ExcludePages => next += "/exclude?scope=url",
             Action::Undo(entry) => {
-                entries::undo(portal, staff, entry).await?;
+                entries::undo_in_conversation(portal, staff, id, entry).await?;
                 draft.text = Confirmation::of(portal, id)
                     .await?
                     .update(&draft.text, None);
@@ -244,6 +250,8 @@ impl ConversationForm {
             assignee: conversation.assignee_id,
             reply_language: Some(conversation.language),
             due: due_date(conversation),
+            shown_language: Some(conversation.language),
+            shown_due: due_date(conversation),
             ..Self::default()
         }
     }

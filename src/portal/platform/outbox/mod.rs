@@ -127,6 +127,14 @@ pub async fn erase_recipient(tx: &mut Tx, email: &str) -> Result<()> {
     Ok(())
 }
 
+/// A sent mail's error names the addresses in copy that were refused.
+pub async fn forget_refused_copies(tx: &mut Tx, id: Option<i64>) -> Result<()> {
+    let forget =
+        sql("UPDATE outbox SET error = NULL WHERE id = $1 AND state IN ('sent', 'bounced')");
+    forget.bind(id).run(tx).await?;
+    Ok(())
+}
+
 /// Replies stay, since their conversation shows their state.
 pub async fn forget_old(portal: &Portal, before: Timestamp) -> Result<()> {
     portal

@@ -177,7 +177,7 @@ impl Smtp {
                     .map_err(refused_at(Step::Recipient)),
             };
             match named {
-                Err(refused) if index > 0 && refused.is_final => {
+                Err(refused) if index > 0 => {
                     refused_copies.push(format!("Cc {recipient}: {}", refused.reason))
                 }
                 other => drop(other?),
