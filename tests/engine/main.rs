@@ -8,6 +8,7 @@ mod fuzz;
 mod layers;
 #[cfg(feature = "portal")]
 mod list_files;
+#[cfg(feature = "portal")]
 mod list_tables;
 mod robots_cases;
 mod robots_corpus;
