@@ -24,6 +24,8 @@ async fn the_walk_works_in_chromium() {
     browser
         .fill(&[("url", &format!("{}\n", site.url("/cart")))])
         .await;
+    // Enter has only begun a new line.
+    browser.click("#form > p > button").await;
     browser
         .wait_for("Example-AI darf diese Adresse nicht abrufen")
         .await;
