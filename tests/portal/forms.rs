@@ -92,6 +92,14 @@ async fn a_double_click_on_the_desk_gives_the_first_clicks_result() {
         (3, 1)
     );
 
+    let file = "--b\r\nContent-Disposition: form-data; name=file; filename=a.txt\r\n\r\na.example\r\n--b--\r\n";
+    let upload = staff
+        .request("POST", "/bot/admin/imports")
+        .header("content-type", "multipart/form-data; boundary=b");
+    let preview = Page::from(upload.body(file)).await;
+    let imported = double_click(&app, &staff, &preview, "Import", &[]).await;
+    assert_eq!((imported.status, app.count("imports").await), (200, 1));
+
     let new = [
         ("current", STAFF_PASSWORD),
         ("password", "another long password"),

@@ -133,7 +133,7 @@ async fn answers_go_out_over_starttls_and_each_refusal_is_judged_rightly() {
     ];
     for (address, _) in recipients {
         app.receive(&format!(
-            "From: {address}\nCc: unknown@example.com\nSubject: Question\n\nWhy?"
+            "From: {address}\nCc: unknown@example.com, held@example.org\nSubject: Question\n\nWhy?"
         ))
         .await;
     }
@@ -149,7 +149,7 @@ async fn answers_go_out_over_starttls_and_each_refusal_is_judged_rightly() {
         "relayhost = [127.0.0.1]:{relay}\nsmtpd_tls_security_level = encrypt\nsmtpd_tls_chain_files = {home}/key.pem {home}/certificate.pem\n\
          smtpd_sasl_auth_enable = yes\nsmtpd_sasl_type = dovecot\nsmtpd_sasl_path = inet:127.0.0.1:{auth}\nsmtputf8_enable = no\n\
          smtpd_relay_restrictions = permit_sasl_authenticated, reject\nsmtpd_helo_restrictions = reject_non_fqdn_helo_hostname\n\
-         smtpd_recipient_restrictions = check_recipient_access inline:{{blocked@example.org=REJECT}}\n\
+         smtpd_recipient_restrictions = check_recipient_access inline:{{blocked@example.org=REJECT, held@example.org=DEFER}}\n\
          relay_domains = example.com\nrelay_recipient_maps = inline:{{known@example.com=x}}"
     );
     let _postfix = start_postfix(folder.path(), port, &settings, "").await;
@@ -175,7 +175,11 @@ async fn answers_go_out_over_starttls_and_each_refusal_is_judged_rightly() {
             .submit(
                 &path,
                 "Send answer",
-                &[("reply", "Darum. Grüße"), ("copy", "unknown@example.com")],
+                &[
+                    ("reply", "Darum. Grüße"),
+                    ("copy", "unknown@example.com"),
+                    ("copy", "held@example.org"),
+                ],
             )
             .await;
         staff.wait_for(&path, ".message.reply", state).await;
