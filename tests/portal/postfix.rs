@@ -1,6 +1,9 @@
 //! Mail in and out through a real Postfix on loopback. Dovecot checks its passwords, and our own server is its relay.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
@@ -15,7 +18,7 @@ use crate::harness::{
 const SERVICES: &str = "cleanup unix n - n - 0 cleanup\nqmgr unix n - n 300 1 qmgr\ntlsmgr unix - - n 1000? 1 tlsmgr\n\
     rewrite unix - - n - - trivial-rewrite\nbounce unix - - n - 0 bounce\ndefer unix - - n - 0 bounce\nflush unix n - n 1000? 0 flush\n\
     proxymap unix - - n - - proxymap\nsmtp unix - - n - - smtp\nerror unix - - n - - error\nretry unix - - n - - error\n\
-    anvil unix - - n - 1 anvil\nscache unix - - n - 1 scache\npostlog unix-dgram n - n - 1 postlogd\n";
+    pickup unix n - n 60 1 pickup\nanvil unix - - n - 1 anvil\nscache unix - - n - 1 scache\npostlog unix-dgram n - n - 1 postlogd\n";
 
 async fn start_postfix(folder: &Path, port: u16, settings: &str, services: &str) -> Child {
     let (home, config) = (folder.display(), folder.join("postfix"));
@@ -52,6 +55,21 @@ async fn start_postfix(folder: &Path, port: u16, settings: &str, services: &str)
     child
 }
 
+/// Postfix's log. A failing test prints it, since the cause is written nowhere else.
+struct Log(PathBuf);
+
+impl Log {
+    fn read(&self) -> String {
+        fs::read_to_string(&self.0).unwrap_or_default()
+    }
+}
+
+impl Drop for Log {
+    fn drop(&mut self) {
+        eprintln!("{}", self.read());
+    }
+}
+
 /// The block in the manual that starts with this comment.
 fn from_manual(file: &str) -> &'static str {
     let start = format!("# /etc/postfix/{file}\n");
@@ -77,8 +95,7 @@ async fn the_manuals_transport_stores_mail_and_keeps_it_while_the_settings_are_w
         .replace("/usr/local/bin", &home.to_string())
         .replace("/etc/botportal", &home.to_string());
     let settings = format!(
-        "{}\ndefault_transport = error\nmydestination = example.net\nlocal_recipient_maps =\n\
-        queue_run_delay = 1s\nminimal_backoff_time = 1s\nmaximal_backoff_time = 1s",
+        "{}\ndefault_transport = error\nmydestination = example.net\nlocal_recipient_maps =",
         from_manual("main.cf")
     );
     let _postfix = start_postfix(folder.path(), port, &settings, &transport).await;
@@ -101,17 +118,23 @@ async fn the_manuals_transport_stores_mail_and_keeps_it_while_the_settings_are_w
             .await
             .unwrap();
     }
-    let has_logged = async |text| {
-        let log = || fs::read_to_string(folder.path().join("log")).unwrap_or_default();
-        eventually(text, async || log().contains(text)).await
-    };
-    has_logged("status=deferred").await;
+    let log = Log(folder.path().join("log"));
+    let is_kept = async || log.read().contains("status=deferred");
+    eventually("the mail is kept", is_kept).await;
     fs::write(
         &config,
         format!("[database]\nurl = 'sqlite://{home}/portal.db'"),
     )
     .unwrap();
-    has_logged("status=sent").await;
+    // Postfix puts a mail off for a minute if a retry finds it still locked. Only a flush overrides that.
+    let is_stored = async || {
+        let mut flush = Command::new("postqueue");
+        flush.arg("-c").arg(folder.path().join("postfix")).arg("-f");
+        let flushed = finish(flush).await;
+        assert_eq!(flushed.code, 0, "{}", flushed.err);
+        log.read().contains("status=sent")
+    };
+    eventually("the mail is stored", is_stored).await;
     let mut list = Command::new(program);
     list.arg("--config").arg(config).args(["inbox", "list"]);
     assert!(finish(list).await.out.contains("Through the pipe"));
