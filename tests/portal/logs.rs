@@ -257,3 +257,51 @@ async fn a_line_may_be_cut_off_anywhere() {
         );
     }
 }
+
+/// `@` stands for the client, and `~` for a place that the client fills: the query, the referrer or the user agent.
+const CLIENTS_TEXT: &str = r#"
+2025-11-15 10:00:00 203.0.113.1 GET /a ~ 443 - @ Bot - 200 0 0 15
+2025-11-15 10:00:00 203.0.113.1 GET /a - 443 - @ ~ - 200 0 0 15
+2025-11-15 10:00:00 203.0.113.1 GET /a - 443 - @ Bot ~ 200 0 0 15
+HIT|200|1763200800000|412|390|@|~|https://x.cdn.example/a|DE|Bot|322b|DE
+CEF:0|Vendor|SIEM|1|1|Normal|0| id=1 requestClientApplication=~ start=1763200800000 requestMethod=GET spt=443 src=@
+CEF:0|Vendor|SIEM|1|1|Normal|0| id=1 ref=~ start=1763200800000 requestMethod=GET spt=443 src=@
+@ - - [15/Nov/2025:10:00:00 +0000] "GET / HTTP/1.1" 200 5 example.org "~" "Bot" "-"
+@ 0.1 - [15/Nov/2025:10:00:00 +0000] "GET / HTTP/1.1" 200 5 0.1 "-" "~"
+@	/a	11/15/25, 10:00 AM	1234	200	GET	HTTP/1.1	-	~
+"#;
+
+#[tokio::test]
+async fn what_the_client_wrote_is_never_its_address() {
+    let app = app().await;
+    let texts = [
+        "192.0.2.5",
+        "Bot+192.0.2.5",
+        "http://a.example/?a=1,192.0.2.5,b|192.0.2.5|c;192.0.2.5;d",
+    ];
+    for format in CLIENTS_TEXT.trim().lines() {
+        for client in ["203.0.113.9", "10.0.0.4", "172.70.1.1"] {
+            for text in texts {
+                let line = format.replace('@', client).replace('~', text);
+                let found = &judged(&app, &line).await[0];
+                assert_eq!(found["address"], client, "{line}");
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn behind_a_proxy_an_address_clear_of_the_clients_text_is_forwarded() {
+    let app = app().await;
+    let start = r#"172.70.1.1 - - [15/Nov/2025:10:00:00 +0000] "GET / HTTP/1.1" 200 5"#;
+    for line in [
+        &format!(r#"{start} "-" "Bot" 0.1 192.0.2.5 HIT"#),
+        &format!(r#"{start} "192.0.2.5""#),
+        "2025-11-15 10:00:00 10.0.0.9 GET /a - 443 - 10.0.0.4 Bot - 200 0 0 15 192.0.2.5",
+        r#"172.70.1.1:4011 [15/Nov/2025:10:00:00.063] web {Bot|192.0.2.5} "GET /a HTTP/1.1""#,
+    ] {
+        let found = &judged(&app, line).await[0];
+        let judgement = json!([found["verdict"], found["forwarded"]]);
+        assert_eq!(judgement, json!(["ours", true]), "{line}");
+    }
+}

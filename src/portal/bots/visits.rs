@@ -226,18 +226,14 @@ fn judge(
         return *decided;
     }
     let (sender, judgement) = *outside().unwrap_or(&judged[0]);
-    match stray
+    let is_proxy = matches!(judgement, Err(Doubt::PrivateAddress | Doubt::CdnAddress));
+    let strays_of_ours = stray
         .iter()
-        .copied()
-        .find(|address| book.has_ever_had(*address))
-    {
+        .filter(|stray| book.has_ever_had(stray.address));
+    match strays_of_ours.max_by_key(|stray| stray.is_forwarded) {
         // Behind a proxy, a further address is most likely the one that it spoke for.
-        Some(address) if matches!(judgement, Err(Doubt::PrivateAddress | Doubt::CdnAddress)) => {
-            let forwarded = Sender {
-                address,
-                is_forwarded: true,
-            };
-            (forwarded, judge_address(book, address, when, now))
+        Some(stray) if is_proxy && stray.is_forwarded => {
+            (*stray, judge_address(book, stray.address, when, now))
         }
         Some(_) => (sender, Err(Doubt::UnclearLine)),
         None => (sender, judgement),

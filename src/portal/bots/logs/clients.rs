@@ -18,8 +18,9 @@ pub struct Senders {
     pub all: Vec<Sender>,
     /// How many of the first the line says that the request came from. The others may be proxies, or the server.
     pub named: usize,
-    /// Further addresses that the line does not explain. One may be forwarded, or text that the client chose.
-    pub stray: Vec<IpAddr>,
+    /// Further addresses that the line does not explain. One counts as forwarded if it stands where no referrer or
+    /// user agent would.
+    pub stray: Vec<Sender>,
 }
 
 impl Senders {
@@ -132,12 +133,21 @@ pub fn of_request(fields: &[Field]) -> Option<Senders> {
     let forwarded_at = chosen.get(1).map(|agent| agent + 1);
     let is_status = |field: &Field| matches!(field.value.parse(), Ok(200..=442 | 444..=599));
     let status = (request..fields.len()).find(|index| is_status(&fields[*index]));
-    let mut found: Vec<(Claim, IpAddr)> = Vec::new();
+    let is_query = |index: usize| {
+        let is_before_client = |status| (index + 2..status).any(|later| !lists[later].is_empty());
+        index == request + 2
+            && fields[index - 1].is_bare_path()
+            && fields.get(index + 1).is_some_and(Field::is_number)
+            && status.is_some_and(is_before_client)
+    };
+    let mut found: Vec<(Claim, Sender)> = Vec::new();
     for (index, (field, list)) in fields.iter().zip(&lists).enumerate() {
         let (after, is_first) = (&fields[index + 1..], found.is_empty());
         let first_word = field.value.split(',').next().unwrap_or_default();
         let has_port = first_word.parse::<std::net::SocketAddr>().is_ok();
-        let is_behind_proxy = found.first().is_some_and(|(_, peer)| is_private(*peer));
+        let is_behind_proxy = found
+            .first()
+            .is_some_and(|(_, peer)| is_private(peer.address));
         let claim = match field.role {
             _ if list.is_empty() => continue,
             Role::Forwarded => Claim::Forwarded,
@@ -146,6 +156,8 @@ pub fn of_request(fields: &[Field]) -> Option<Senders> {
             Role::Other | Role::Time => continue,
             Role::Host => Claim::Host,
             _ if field.is_from_record => Claim::Unexplained,
+            // The W3C's order is method, path, query, port, user and client.
+            _ if is_query(index) => continue,
             // Syslog names its machine before the program, as in `haproxy[811]:`.
             _ if after.first().is_some_and(|next| next.value.ends_with("]:")) => continue,
             _ if Some(index) == forwarded_at
@@ -169,20 +181,29 @@ pub fn of_request(fields: &[Field]) -> Option<Senders> {
             }
             _ => Claim::Unexplained,
         };
-        found.extend(list.iter().map(|address| (claim, *address)));
+        let is_forwarded = is_clear_of_clients_text(fields, request, index);
+        found.extend(list.iter().map(|&address| {
+            (
+                claim,
+                Sender {
+                    address,
+                    is_forwarded,
+                },
+            )
+        }));
     }
     ranked(found)
 }
 
-fn ranked(mut found: Vec<(Claim, IpAddr)>) -> Option<Senders> {
+fn ranked(mut found: Vec<(Claim, Sender)>) -> Option<Senders> {
     found.sort_by_key(|(claim, _)| *claim);
     let count = |wanted: Claim| found.iter().filter(|(claim, _)| *claim <= wanted).count();
     let forwarded = count(Claim::Forwarded);
     // Without a field that names the client, the likeliest address stands for it.
     let counted = count(Claim::Client).max(count(Claim::Host).min(forwarded + 1));
     let (senders, rest) = found.split_at(counted);
-    let connected = senders.get(forwarded).map(|(_, address)| *address);
-    let sender = |(_, address): &(Claim, IpAddr)| Sender {
+    let connected = senders.get(forwarded).map(|(_, sender)| sender.address);
+    let sender = |(_, Sender { address, .. }): &(Claim, Sender)| Sender {
         address: *address,
         is_forwarded: Some(*address) != connected,
     };
@@ -190,7 +211,7 @@ fn ranked(mut found: Vec<(Claim, IpAddr)>) -> Option<Senders> {
     (!senders.is_empty()).then(|| Senders {
         all: senders.iter().map(sender).collect(),
         named: forwarded.max(1),
-        stray: stray.map(|(_, address)| *address).collect(),
+        stray: stray.map(|(_, sender)| *sender).collect(),
     })
 }
 
@@ -213,16 +234,11 @@ fn is_followed_by_identity(after: &[Field]) -> bool {
 
 /// The places of a referrer and a user agent without a name: after the request's status and size, or right after it.
 pub(super) fn chosen_by_client(fields: &[Field], request: usize) -> Vec<usize> {
-    let is_unnamed = |field: &Field| field.role == Role::Unknown && !field.is_from_record;
-    let is_quoted = |index: usize| {
-        fields
-            .get(index)
-            .is_some_and(|field| field.is_enclosed && is_unnamed(field))
-    };
+    let is_quoted = |index: usize| fields.get(index).is_some_and(Field::is_quoted_without_name);
     let is_number = |index: usize| {
         fields
             .get(index)
-            .is_some_and(|field| field.value == "-" || field.value.parse::<u64>().is_ok())
+            .is_some_and(|field| field.value == "-" || field.is_number())
     };
     match request {
         at if is_number(at + 1) && is_number(at + 2) && is_quoted(at + 3) && is_quoted(at + 4) => {
@@ -230,5 +246,24 @@ pub(super) fn chosen_by_client(fields: &[Field], request: usize) -> Vec<usize> {
         }
         at if is_quoted(at) && is_quoted(at + 1) => vec![at + 1],
         _ => Vec::new(),
+    }
+}
+
+/// Whether this place cannot hold the referrer or the user agent, even in an unknown format.
+///
+/// Those two follow the request side by side, so a field is clear of them if it stands before the request, after two
+/// quoted fields, or alone at the end after a number.
+fn is_clear_of_clients_text(fields: &[Field], request: usize, index: usize) -> bool {
+    let is_pair = |pair: &[Field]| pair.iter().all(Field::is_quoted_without_name);
+    let is_last = index + 1 == fields.len();
+    match fields.get(request + 1..index) {
+        _ if fields[index].is_from_record => true,
+        // A log that names its client would name a forwarded address too.
+        _ if fields.iter().any(|field| field.role == Role::Client) => false,
+        Some(between) => {
+            between.windows(2).any(is_pair)
+                || is_last && between.last().is_some_and(Field::is_number)
+        }
+        None => request < fields.len(),
     }
 }

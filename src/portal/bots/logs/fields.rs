@@ -8,7 +8,7 @@ use crate::names::parse_address;
 const METHODS: [&str; 10] = [
     "GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS", "PATCH", "CONNECT", "PROPFIND", "TRACE",
 ];
-const SEPARATORS: [char; 4] = ['\t', ',', ';', '|'];
+const SEPARATORS: [char; 3] = [',', ';', '|'];
 /// How often a line may lie inside another record.
 const MAX_DEPTH: usize = 2;
 
@@ -35,6 +35,19 @@ impl Field {
     /// A method, alone or at the start of a request line.
     pub fn is_request(&self) -> bool {
         starts_with_method(&self.value)
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.value.parse::<u64>().is_ok()
+    }
+
+    pub fn is_quoted_without_name(&self) -> bool {
+        self.is_enclosed && self.role == Role::Unknown && !self.is_from_record
+    }
+
+    /// Some logs put the query into a field of its own, right after such a path.
+    pub fn is_bare_path(&self) -> bool {
+        self.role == Role::Unknown && !self.is_enclosed && self.value.starts_with('/')
     }
 }
 
@@ -154,7 +167,9 @@ fn cells(line: &str) -> Option<Vec<&str>> {
                 .any(|word| starts_with_method(word) || word.starts_with('/'));
         (cells.len() >= 3 && is_short && !cells[0].contains('{')).then_some(cells)
     };
-    SEPARATORS.into_iter().find_map(split)
+    // The server writes the start of a line, so the first separator is its own. No client can write a tab.
+    let rows = || SEPARATORS.into_iter().filter_map(split);
+    split('\t').or_else(|| rows().min_by_key(|cells| cells[0].len()))
 }
 
 fn of_cell(cell: &str) -> Vec<Field> {
@@ -162,7 +177,7 @@ fn of_cell(cell: &str) -> Vec<Field> {
     match named(cell) {
         _ if is_quoted => vec![Field::new(Role::Unknown, unquoted(cell), true)],
         // CEF has all its named values in the last cell.
-        Some((_, value)) if value.split(' ').filter_map(named).count() > 2 => of_words(cell),
+        _ if cell.split(' ').filter_map(named).count() > 3 => of_words(cell),
         Some((role, value)) if !cell.contains('"') => vec![Field::new(role, value, true)],
         _ if cell.contains(['"', '[']) || !cell.contains(' ') => of_words(cell),
         _ => vec![Field::new(Role::Unknown, cell, true)],
@@ -198,7 +213,7 @@ fn of_words(mut rest: &str) -> Vec<Field> {
             fields.extend(parts.map(|part| Field::new(label, part, true)));
             (rest, label) = (after, Role::Unknown);
         } else if let Some((role, value)) =
-            named(word).filter(|_| !fields.last().is_some_and(is_bare_path))
+            named(word).filter(|_| !fields.last().is_some_and(Field::is_bare_path))
         {
             (rest, label) = (&rest[word.len() - value.len()..], role);
             if !value.is_empty() && enclosed(rest).is_none() {
@@ -215,11 +230,6 @@ fn of_words(mut rest: &str) -> Vec<Field> {
             );
         }
     }
-}
-
-/// Some logs put the query into a field of its own, right after the path.
-fn is_bare_path(field: &Field) -> bool {
-    field.role == Role::Unknown && !field.is_enclosed && field.value.starts_with('/')
 }
 
 /// The text in the quotes or brackets that it starts with, and the rest. An unclosed one takes all.

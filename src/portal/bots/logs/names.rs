@@ -49,7 +49,7 @@ pub fn role(name: &str) -> Role {
     let is_own = has(
         "s server upstream backend local dest destination dst target origin service edge authority sni vhost lb observer gl",
     ) || has("host hostname") && !names_client;
-    let is_chosen = has("url uri path query qs params args ua cookie body")
+    let is_chosen = has("url uri path query qs params args ua ref application cookie body")
         || holds("agent refer")
         || has("user") && !has("ip");
     // nginx keeps its proxy's address under the second name.
@@ -61,7 +61,7 @@ pub fn role(name: &str) -> Role {
         Role::Time
     } else if is_own {
         Role::Other
-    } else if has("xff fwd real true") || holds("forwarded connecting realip") {
+    } else if has("xff fwd real true") || holds("forwarded connecting realip originalip") {
         Role::Forwarded
     } else if has("ip src source peer") || holds("client remote") || joined == "ipaddress" {
         Role::Client
