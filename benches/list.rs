@@ -16,12 +16,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use botportal::{
-    exclusions::{Change, Changes},
-    portal::{
-        entries::{self, Addition},
-        platform::{Portal, audit::Actor},
-    },
+use botportal::crawler::{PortalClient, Worker, WorkerSettings};
+use botportal::internals::{
+    Actor, Change, Changes, MirrorInsides, Portal,
+    entries::{self, Addition},
+    feed,
 };
 use names::domain;
 use servers::{BOTPORTAL, Installation, Server, free_port, get, is_whole_http, post};
@@ -120,7 +119,7 @@ async fn add(portal: &Portal, host: &str) -> f64 {
         Instant::now(),
         format!("domain {host} * removed").parse().unwrap(),
     );
-    entries::add(portal, &Actor::Command, Addition::of(entry))
+    entries::add_all(portal, &Actor::Command, vec![Addition::of(entry)])
         .await
         .unwrap();
     started.elapsed().as_secs_f64()
@@ -165,56 +164,40 @@ fn mirror(site: &Installation, token: &str) -> (f64, f64) {
     (mirror.start_up.as_secs_f64(), mirror.resident_bytes())
 }
 
-async fn in_process(portal: &Portal, listed: &[String], urls: &[Url]) {
-    entries::feed::sync(portal).await.unwrap();
+/// Both sides get the URLs as text, as a frontier holds them.
+async fn in_process(site: &Installation, token: &str, listed: &[String], urls: &[Url]) {
+    let portal = PortalClient::new(format!("http://127.0.0.1:{}", site.port), token).unwrap();
+    let worker = Worker::start(portal, WorkerSettings::default())
+        .await
+        .unwrap();
     let set: HashSet<String> = listed.iter().cloned().collect();
     let ours = || {
-        urls.iter()
-            .filter(|url| {
-                portal
-                    .mirror
-                    .status(url, Some("ExampleBot"))
-                    .unwrap()
-                    .excluded
-            })
+        let statuses = worker.check_many(urls, "ExampleBot").unwrap();
+        statuses
+            .iter()
+            .flatten()
+            .filter(|status| status.excluded)
             .count()
     };
+    let is_listed = |url: &Url| suffixes(url.host_str().unwrap()).any(|name| set.contains(name));
     let peer = || {
         urls.iter()
-            .filter(|url| suffixes(url.host_str().unwrap()).any(|name| set.contains(name)))
+            .filter(|url| is_listed(&url.as_str().parse().unwrap()))
             .count()
     };
     assert_eq!(ours(), peer());
-    entries::feed::sync(portal).await.unwrap();
-    let in_one_view = || {
-        portal.mirror.consult(|list| {
-            urls.iter()
-                .filter(|url| list.status(url, Some("ExampleBot")).excluded)
-                .count()
-        })
-    };
     let times = race(
         Duration::ZERO,
-        [
-            &mut || _ = black_box(ours()),
-            &mut || _ = black_box(in_one_view()),
-            &mut || _ = black_box(peer()),
-        ],
+        [&mut || _ = black_box(ours()), &mut || _ = black_box(peer())],
     );
-    let [ours, in_one_view, peer] = times.map(|time| time / urls.len() as f64);
-    let peer_text = format!("`HashSet<String>`: {}", duration(peer));
+    let [ours, peer] = times.map(|time| time / urls.len() as f64);
     row(
-        "Check in process, lookup alone",
-        duration(in_one_view),
-        peer_text.clone(),
-        peer / in_one_view,
-    );
-    row(
-        "Check in process, with lock and lease",
+        "`Worker::check_many`, per URL",
         duration(ours),
-        peer_text,
+        format!("`Url::parse` and a `HashSet`: {}", duration(peer)),
         peer / ours,
     );
+    worker.stop().await;
 }
 
 async fn over_http(
@@ -225,11 +208,6 @@ async fn over_http(
     urls: &[Url],
 ) {
     let portal = site.serve(Server::on_one_core(BOTPORTAL));
-    let port = free_port();
-    let empty = Server::start(
-        Server::on_one_core(std::env::current_exe().unwrap()).env("EMPTY_ROUTE", port.to_string()),
-        port,
-    );
     let map: String = listed.iter().map(|name| format!(".{name} 1;\n")).collect();
     let map = format!(
         "map_hash_bucket_size 1024; map_hash_max_size {}; map $arg_host $out {{ hostnames; default 0; {map} }}",
@@ -276,13 +254,12 @@ async fn over_http(
     // Off the servers' core, where the load would evict their caches.
     let mut pin = Command::new("taskset");
     servers::timed(pin.args(["-acp", "1", &std::process::id().to_string()]));
-    let mut best = [0f64; 5];
+    let mut best = [0f64; 4];
     for _ in 0..ROUNDS {
         let rates = [
             portal.rate(&batches, 4, is_whole_http).await * BATCH as f64,
             redis.rate(&commands, 4, is_whole_redis).await * BATCH as f64,
             portal.rate(&singles, 64, is_whole_http).await,
-            empty.rate(&singles, 64, is_whole_http).await,
             match &nginx {
                 Some(nginx) => nginx.rate(&hosts, 64, is_whole_http).await,
                 None => 0.0,
@@ -297,25 +274,19 @@ async fn over_http(
         format!("Redis `SMISMEMBER`: {}", rate(1)),
         best[0] / best[1],
     );
-    row(
-        "Single check over HTTP",
-        rate(2),
-        format!("Empty axum route: {}", rate(3)),
-        best[2] / best[3],
-    );
     if nginx.is_some() {
         row(
             "Single check over HTTP",
             rate(2),
-            format!("nginx `map`: {}", rate(4)),
-            best[2] / best[4],
+            format!("nginx `map`: {}", rate(3)),
+            best[2] / best[3],
         );
     }
 }
 
 /// The followers speak the feed as a mirror does, but keep no list: 500 copies would not fit one machine.
 async fn commit_to_arrival(site: &Installation, portal: &Portal, token: &str) {
-    entries::feed::sync(portal).await.unwrap();
+    feed::sync(portal).await.unwrap();
     #[expect(
         clippy::disallowed_methods,
         reason = "this client calls the portal under test"
@@ -375,16 +346,6 @@ async fn commit_to_arrival(site: &Installation, portal: &Portal, token: &str) {
 
 #[tokio::main]
 async fn main() {
-    if let Ok(port) = std::env::var("EMPTY_ROUTE") {
-        let listener = tokio::net::TcpListener::bind(format!("127.0.0.1:{port}"))
-            .await
-            .unwrap();
-        let router = axum::Router::new().route(
-            "/bot/api/v1/exclusions/check",
-            axum::routing::get(async || ()),
-        );
-        return axum::serve(listener, router).await.unwrap();
-    }
     let size = std::env::var("BOTPORTAL_BENCH_ENTRIES")
         .map_or(1_000_000, |size| size.parse::<usize>().unwrap());
     let mut random = fastrand::Rng::with_seed(4);
@@ -440,7 +401,7 @@ async fn main() {
         duration(site.run(&["exclusions", "export", "--format", "squid"]).1),
     );
     commit_to_arrival(&site, &portal, &token).await;
+    in_process(&site, &token, &listed, &urls).await;
     drop(server);
-    in_process(&portal, &listed, &urls).await;
     over_http(&site, &token, &redis, &listed, &urls).await;
 }

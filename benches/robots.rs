@@ -9,7 +9,8 @@ mod timing;
 use std::{alloc::System, hint::black_box, time::Duration};
 
 use botportal::{
-    names::{parse_url, path_and_query},
+    internals::path_and_query,
+    names::parse_url,
     robots::{MAX_FILE_BYTES, Robots},
 };
 use timing::{duration, quantile, race};

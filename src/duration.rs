@@ -20,7 +20,7 @@ pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Er
     parse(&String::deserialize(from)?).map_err(Error::custom)
 }
 
-pub mod optional {
+pub(crate) mod optional {
     pub use jiff::fmt::serde::unsigned_duration::friendly::compact::optional::serialize;
 
     use super::{Deserialize, Deserializer, Duration, Error, parse};

@@ -1,12 +1,6 @@
 //! The large installation.
 
-use botportal::portal::{
-    inbox::incoming,
-    platform::{
-        Portal,
-        db::{Db, sql},
-    },
-};
+use botportal::internals::{Db, Portal, incoming, sql};
 
 use crate::{names, scene::Scene};
 

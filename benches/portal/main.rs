@@ -20,7 +20,7 @@ mod work;
 
 use std::{fs, io::Write, time::Duration};
 
-use botportal::portal::inbox::incoming;
+use botportal::internals::incoming;
 use scene::Scene;
 use servers::{BOTPORTAL, Installation, Server, get, is_whole_http};
 use stopwatch::{ROUNDS, Stopwatch};

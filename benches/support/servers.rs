@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use botportal::portal::platform::{Portal, db::Db, settings::Settings};
+use botportal::internals::{Db, Portal, Settings};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 pub const BOTPORTAL: &str = env!("CARGO_BIN_EXE_botportal");

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Mutex, time::Duration};
 
 use botportal::{
     crawler::{Clock, Network, PortalClient, Worker, WorkerSettings},
-    exclusions::{Entry, EntrySet},
+    internals::{Entry, EntrySet, Purging},
     names::parse_url,
 };
 
@@ -51,7 +51,7 @@ pub async fn purge(portal: PortalClient, pages: &Pages) -> anyhow::Result<()> {
     loop {
         for purge in portal.due_purges(0, 100).await? {
             let (mut list, mut deleted) = (EntrySet::default(), 0);
-            list.add(&Entry::removal(purge.target));
+            list.add(&Entry::removal(purge.target), Default::default());
             for (url, page) in pages.lock().unwrap().iter_mut() {
                 if list
                     .status(&parse_url(url)?, None, Clock::default().now())

@@ -16,12 +16,7 @@ use std::sync::Arc;
 
 use botportal::{
     crawler::{Clock, PortalClient},
-    portal::{
-        app::Server,
-        auth::tokens::{self, TokenRole},
-        inbox::incoming,
-        platform::{audit::Actor, settings::Settings},
-    },
+    internals::{Actor, Server, Settings, TokenRole, incoming, stores},
 };
 use tokio::net::TcpListener;
 
@@ -71,7 +66,7 @@ async fn main() -> anyhow::Result<()> {
         incoming::ingest(portal, mail.as_bytes()).await?;
     }
     let client = async |name, role| {
-        let token = tokens::create(portal, &Actor::Command, name, role).await?;
+        let token = stores::create_token(portal, &Actor::Command, name, role).await?;
         anyhow::Ok(PortalClient::new(portal.link("/"), token.reveal())?)
     };
     let (worker, indexer) = (

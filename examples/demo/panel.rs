@@ -10,7 +10,7 @@ use axum::{
     response::{Html, Redirect},
     routing::get,
 };
-use botportal::portal::app::Server;
+use botportal::internals::Server;
 use serde::Deserialize;
 use url::Url;
 

@@ -80,7 +80,7 @@ remembered-title = Deine Aufträge in diesem Browser
 no-dns-file-later = Auf der nächsten Seite kannst du stattdessen eine Datei auf deiner Website nutzen. Beides geht nicht?
 
 ## Choosing a request
-wish-what = Was soll passieren?
+terms-what = Was soll passieren?
 choice-remove = { $index ->
         [yes] Besuche stoppen und aus dem Index entfernen
        *[no] Besuche stoppen
@@ -88,8 +88,8 @@ choice-remove = { $index ->
 choice-pause = Besuche bis zu einem Datum aussetzen
 choice-slow = Langsamer crawlen
 choice-lift = Frühere Aufträge aufheben
-wish-until = Besuche dürfen wieder beginnen am
-wish-delay = Sekunden zwischen zwei Anfragen
+terms-until = Besuche dürfen wieder beginnen am
+terms-delay = Sekunden zwischen zwei Anfragen
 choice-host = Einen Host, ohne Subdomains
 choice-domain = Für alle
 choice-prefix = Einzelne Pfade und alles darunter
@@ -119,7 +119,7 @@ question-waiting = Was soll mit deinem früheren Auftrag passieren?
 waiting-replace = Durch den neuen ersetzen
 waiting-add = Behalten und den neuen hinzufügen
 request-choose = Wähle eine der Antworten.
-wish-bots = Für welche Bots?
+terms-bots = Für welche Bots?
 wish-no-bot = Wähle mindestens einen Bot.
 wish-stray-field = Nur eine Pause hat „until“, und nur eine Drosselung hat „delay“.
 wish-outside-domain = „{ $target }“ gehört nicht zu { $domain }.
@@ -128,23 +128,23 @@ wish-too-many = Ein Link fasst höchstens { $limit } Aufträge. Fang in einem an
 wish-too-large-unproved = Bis zum Nachweis der Domain fasst ein Link höchstens { $limit } KiB an Adressen. Nenne jetzt weniger und den Rest nach dem Nachweis.
 wish-too-large = Ein Link fasst höchstens { $limit } KiB an Adressen. Nenne einen Ordner, in dem diese Seiten liegen, oder fang in einem anderen Browser neu an.
 wish-not-pending = Dieser Auftrag ist nicht mehr offen.
-wish-remove = { $bots } { $count ->
+terms-remove = { $bots } { $count ->
         [one] bleibt
        *[other] bleiben
     } dauerhaft fern{ $index ->
         [yes] , und { $operator } löscht die Seiten aus dem Index
        *[no] {""}
     }. Das gilt für:
-wish-pause = { $bots } { $count ->
+terms-pause = { $bots } { $count ->
         [one] bleibt fern und darf
        *[other] bleiben fern und dürfen
     } ab dem { $until } wiederkommen. Gelöscht wird nichts. Das gilt für:
-wish-slow = { $bots } { $count ->
+terms-slow = { $bots } { $count ->
         [one] wartet
        *[other] warten
     } mindestens { $delay } zwischen zwei Anfragen. Das gilt für:
-wish-lift = Ausschlüsse, Pausen und Drosselungen, die Inhaber für { $bots } veranlasst haben, enden. Besuche sind dann wieder möglich. Das gilt für:
-wish-shared-name = Dieser Auftrag gilt nicht für { $bots }. { $count ->
+terms-lift = Ausschlüsse, Pausen und Drosselungen, die Inhaber für { $bots } veranlasst haben, enden. Besuche sind dann wieder möglich. Das gilt für:
+terms-shared-name = Dieser Auftrag gilt nicht für { $bots }. { $count ->
         [one] Dieser Bot sendet
        *[other] Diese Bots senden
     } den User-Agent „{ $agent }“, der Name kann also weiter in deinem Log stehen.

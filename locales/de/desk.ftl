@@ -35,6 +35,7 @@ audit = Protokoll
 actor-claim = Inhaber (Nachweis { $id })
 actor-token = API-Token { $id }
 actor-command = Kommandozeile
+actor-portal = Das Portal selbst
 audit-dns = Per DNS-Eintrag
 audit-file = Per Datei
 audit-agent = Jetzt Bearbeiter

@@ -80,7 +80,7 @@ remembered-title = Your requests in this browser
 no-dns-file-later = On the next page you can use a file on your site instead. Neither works?
 
 ## Choosing a request
-wish-what = What should happen?
+terms-what = What should happen?
 choice-remove = { $index ->
         [yes] Stop visits and remove from the index
        *[no] Stop visits
@@ -88,8 +88,8 @@ choice-remove = { $index ->
 choice-pause = Pause visits until a date
 choice-slow = Slow down
 choice-lift = Lift earlier requests
-wish-until = Visits may start again on
-wish-delay = Seconds between two requests
+terms-until = Visits may start again on
+terms-delay = Seconds between two requests
 choice-host = One host, without its subdomains
 choice-domain = All of them
 choice-prefix = Some paths and all below them
@@ -119,7 +119,7 @@ question-waiting = What about your earlier request?
 waiting-replace = Replace it with the new one
 waiting-add = Keep it, and add the new one
 request-choose = Choose one of the answers.
-wish-bots = For which bots?
+terms-bots = For which bots?
 wish-no-bot = Choose at least one bot.
 wish-stray-field = Only a pause takes “until”, and only a slow-down takes “delay”.
 wish-outside-domain = “{ $target }” does not belong to { $domain }.
@@ -128,23 +128,23 @@ wish-too-many = One link holds at most { $limit } requests. Start again from the
 wish-too-large-unproved = Until the domain is proved, one link holds at most { $limit } KiB of addresses. Ask for fewer now, and for the rest after the proof.
 wish-too-large = One link holds at most { $limit } KiB of addresses. Name a folder that holds these pages, or start again from the first form in another browser.
 wish-not-pending = This request is no longer open.
-wish-remove = { $bots } { $count ->
+terms-remove = { $bots } { $count ->
         [one] stays
        *[other] stay
     } away for good{ $index ->
         [yes] , and { $operator } deletes the pages from its index
        *[no] {""}
     }. This covers:
-wish-pause = { $bots } { $count ->
+terms-pause = { $bots } { $count ->
         [one] stays
        *[other] stay
     } away, and may come again from { $until }. Nothing is deleted. This covers:
-wish-slow = { $bots } { $count ->
+terms-slow = { $bots } { $count ->
         [one] waits
        *[other] wait
     } at least { $delay } between two requests. This covers:
-wish-lift = Owners' removals, pauses and slow-downs for { $bots } end, so visits may start again. This covers:
-wish-shared-name = This request does not cover { $bots }, which { $count ->
+terms-lift = Owners' removals, pauses and slow-downs for { $bots } end, so visits may start again. This covers:
+terms-shared-name = This request does not cover { $bots }, which { $count ->
         [one] sends
        *[other] send
     } the user agent “{ $agent }”. So that name can still appear in your log.

@@ -35,6 +35,7 @@ audit = Audit log
 actor-claim = Owner (claim { $id })
 actor-token = API token { $id }
 actor-command = Command line
+actor-portal = The portal itself
 audit-dns = By DNS record
 audit-file = By file
 audit-agent = Now an agent

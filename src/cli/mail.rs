@@ -3,7 +3,7 @@ use std::{io::Read, process::ExitCode};
 use super::Context;
 use crate::portal::inbox::incoming::{self, MAX_MAIL_BYTES};
 
-/// From `sysexits.h`, which mail servers go by: bounce the mail, or keep it and try again.
+/// Exit codes from `sysexits.h`. On 65 a mail server bounces the mail; on 75 it keeps the mail and tries again.
 const BAD_DATA: u8 = 65;
 pub const TRY_AGAIN: u8 = 75;
 

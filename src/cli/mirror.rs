@@ -1,22 +1,12 @@
-use std::{
-    net::SocketAddr,
-    path::PathBuf,
-    sync::{Arc, OnceLock},
-};
+use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::Context as _;
-use axum::{extract::State, routing::get};
 use tokio::net::TcpListener;
 
 use super::{Context, portal_arguments::PortalArguments, signals::stop_requested};
 use crate::{
-    crawler::{Gate, Mirror, Worker, WorkerSettings},
-    portal::{
-        app::serve_until,
-        entries::api::checks::{self, Engine},
-        platform::{Error, Result},
-        web::api::{ApiResult, no_such_route},
-    },
+    crawler::{Worker, WorkerSettings},
+    sidecar::{Sidecar, serve_until},
 };
 
 #[derive(clap::Args)]
@@ -31,19 +21,6 @@ pub struct Command {
     folder: Option<PathBuf>,
 }
 
-/// Empty until the first list has arrived.
-#[derive(Clone, Default)]
-struct Local(Arc<OnceLock<(Arc<Gate>, Arc<Mirror>)>>);
-
-impl Engine for Local {
-    fn parts(&self) -> Result<(&Arc<Gate>, &Arc<Mirror>)> {
-        self.0
-            .get()
-            .map(|(gate, mirror)| (gate, mirror))
-            .ok_or(Error::Stale)
-    }
-}
-
 impl Command {
     pub async fn run(self, context: &Context) -> anyhow::Result<()> {
         let (portal, stop) = (
@@ -53,7 +30,7 @@ impl Command {
         let listener = TcpListener::bind(self.listen)
             .await
             .with_context(|| format!("cannot listen on {}", self.listen))?;
-        let (address, local) = (listener.local_addr()?, Local::default());
+        let (address, sidecar) = (listener.local_addr()?, Sidecar::default());
         let settings = WorkerSettings {
             folder: Some(
                 self.folder
@@ -62,15 +39,7 @@ impl Command {
             network: context.settings.network.clone(),
             ..WorkerSettings::default()
         };
-        let router = axum::Router::new()
-            .route("/healthz", get("ok\n"))
-            .route("/readyz", get(readiness))
-            .fallback(no_such_route);
-        tokio::spawn(serve_until(
-            listener,
-            checks::routes::<Local, (), ()>(router, local.clone()),
-            stop.clone(),
-        ));
+        tokio::spawn(serve_until(listener, sidecar.router(), stop.clone()));
         let stop_requested = stop_requested()?;
         tokio::pin!(stop_requested);
         context.output.print(
@@ -82,17 +51,10 @@ impl Command {
             worker = Worker::start(portal, settings) => worker?,
             () = &mut stop_requested => return Ok(()),
         };
-        local
-            .0
-            .get_or_init(|| (worker.gate().clone(), worker.mirror().clone()));
+        sidecar.open(worker.gate(), worker.mirror());
         stop_requested.await;
         stop.cancel();
         worker.stop().await;
         Ok(())
     }
-}
-
-async fn readiness(State(local): State<Local>) -> ApiResult<&'static str> {
-    local.parts()?.1.head()?;
-    Ok("ok\n")
 }

@@ -31,7 +31,7 @@ use crate::{
     portal::platform::{Portal, db::Db, settings::Settings, with_causes},
 };
 
-/// Exit codes, as `grep` has them: 1 is an answer, 2 is trouble.
+/// Exit codes follow `grep`: 1 means that the answer is no (a URL is blocked), and 2 means an error.
 const BLOCKED: u8 = 1;
 const TROUBLE: u8 = 2;
 
@@ -120,10 +120,11 @@ impl Context {
     }
 }
 
+/// Runs the command line. Only the `botportal` binary calls this.
 pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        // A slip in the mail server's settings must not bounce mail.
+        // Wrong arguments to `mail ingest` must not bounce mail, so the mail server is told to try again.
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "ingest") => {
             _ = error.print();
             return mail::TRY_AGAIN.into();
@@ -189,7 +190,8 @@ async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Given both before and after the subcommand, clap keeps only the later files.
+/// Collects every `--config` file. If the option stands both before and after the subcommand, clap keeps only the files
+/// after it, so this reads the arguments again.
 fn config_files(parsed: Vec<PathBuf>) -> Vec<PathBuf> {
     let mut arguments = std::env::args_os().take_while(|argument| argument != "--");
     let mut files = Vec::new();

@@ -25,7 +25,8 @@ impl Output {
         out.flush()
     }
 
-    /// A line that appears as the work goes on. JSON has it in the final result.
+    /// Prints a line while the work goes on.
+    /// With `--json` it prints nothing, since the final result has the same facts.
     pub fn progress(&self, line: &str) -> io::Result<()> {
         if self.is_json {
             Ok(())
@@ -71,7 +72,7 @@ impl List {
     }
 }
 
-/// Text from mail and from sites must not steer the terminal.
+/// Replaces control characters, so that text from a mail or a site cannot send commands to the terminal.
 pub fn printable(text: &str) -> String {
     text.replace(
         |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'),

@@ -5,10 +5,8 @@ use anyhow::Context as _;
 use super::{BLOCKED, Context, output::printable};
 use crate::{
     crawler::Http,
-    portal::{
-        checker::{Question, Report, fetch_all},
-        platform::i18n::{Language, Message},
-    },
+    i18n::{Language, Message},
+    portal::checker::{Question, Report, fetch_all},
     robots::MAX_FILE_BYTES,
 };
 

@@ -1,12 +1,15 @@
 use super::{Context, signals::stop_requested};
-use crate::{crawler::Clock, portal::app::Server};
+use crate::{
+    crawler::Clock,
+    portal::{app::Server, platform::link::ROOT},
+};
 
 pub async fn run(context: Context) -> anyhow::Result<()> {
     let stop_requested = stop_requested()?;
     allow_all_open_files();
     let server = Server::start(context.settings, Clock::default()).await?;
     let (page, listen) = (
-        server.portal.link("/bot"),
+        server.portal.link(ROOT),
         server.portal.settings.server.listen,
     );
     let mut lines = vec![format!("botportal is listening on {listen}. Open {page}")];
@@ -25,7 +28,7 @@ pub async fn run(context: Context) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Each mirror and each look for a proof needs sockets, and shells commonly allow only 1024.
+/// Raises the limit on open files, which is often only 1024. Each mirror and each proof check needs sockets.
 fn allow_all_open_files() {
     #[cfg(unix)]
     {

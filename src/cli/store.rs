@@ -1,5 +1,5 @@
 use super::Context;
-use crate::portal::{auth::stores, platform::audit::Actor};
+use crate::portal::{fleet::stores, platform::audit::Actor};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

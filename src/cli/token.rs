@@ -1,6 +1,7 @@
 use super::Context;
 use crate::portal::{
     auth::tokens::{self, TokenRole},
+    fleet::stores,
     platform::audit::Actor,
 };
 
@@ -30,7 +31,7 @@ impl Command {
         let (portal, output) = (context.portal().await?, &context.output);
         match self {
             Self::Create { name, role } => {
-                let secret = tokens::create(&portal, &Actor::Command, &name, role).await?;
+                let secret = stores::create_token(&portal, &Actor::Command, &name, role).await?;
                 output.print(&secret.reveal(), [secret.reveal()])?;
             }
             Self::List => {

@@ -20,18 +20,18 @@ pub async fn backup(context: &Context, file: &Path) -> anyhow::Result<()> {
 }
 
 pub async fn doctor(context: &Context) -> anyhow::Result<ExitCode> {
-    let findings = doctor::examine(&context.settings).await;
-    let lines = findings.iter().map(|finding| {
+    let diagnoses = doctor::examine(&context.settings).await;
+    let lines = diagnoses.iter().map(|diagnosis| {
         format!(
             "{:8} {:9} {}",
-            finding.health, finding.subject, finding.text
+            diagnosis.health, diagnosis.subject, diagnosis.text
         )
     });
-    context.output.print(&findings, lines)?;
+    context.output.print(&diagnoses, lines)?;
     Ok(u8::from(
-        findings
+        diagnoses
             .iter()
-            .any(|finding| finding.health == Health::Problem),
+            .any(|diagnosis| diagnosis.health == Health::Problem),
     )
     .into())
 }

@@ -9,8 +9,9 @@ use super::Failure;
 
 pub(super) const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B";
 
-/// Reads at most `limit` bytes, counted after decompression. The headers then describe the body as it is returned.
-pub async fn read_body(response: &mut Response, limit: usize) -> Result<Vec<u8>, Failure> {
+/// Reads at most `limit` bytes, counted after decompression. If the body was gzipped, the `Content-Encoding` and
+/// `Content-Length` headers are removed, since they no longer describe it.
+pub(super) async fn read_body(response: &mut Response, limit: usize) -> Result<Vec<u8>, Failure> {
     let encoding = response.headers().get(header::CONTENT_ENCODING);
     let is_gzip = encoding.is_some_and(|name| {
         ["gzip", "x-gzip"]
@@ -20,7 +21,7 @@ pub async fn read_body(response: &mut Response, limit: usize) -> Result<Vec<u8>,
     if !is_gzip {
         return read_raw(response, limit).await;
     }
-    // What cannot be compressed grows a little.
+    // The compressed body gets a higher limit, because gzip makes incompressible data a little larger.
     let packed = read_raw(response, limit * 2 + 1024).await?;
     response.headers_mut().remove(header::CONTENT_ENCODING);
     response.headers_mut().remove(header::CONTENT_LENGTH);
@@ -37,7 +38,8 @@ async fn read_raw(response: &mut Response, limit: usize) -> Result<Vec<u8>, Fail
     Ok(body)
 }
 
-/// Reads every member. A script may print blanks after the last, but any other rest could be lost text.
+/// Decompresses all gzip members (streams that follow one another). Blanks after the last member are accepted, since
+/// scripts print them. Any other trailing bytes could be lost text, so they give `None`.
 fn inflate(mut packed: &[u8], limit: usize, is_whole: bool) -> Option<Vec<u8>> {
     let mut body = Vec::new();
     while body.len() < limit && packed.starts_with(GZIP_SIGNATURE) {

@@ -15,6 +15,7 @@ pub struct Clock {
 }
 
 impl Clock {
+    /// The time of day.
     #[expect(
         clippy::disallowed_methods,
         reason = "the one place that reads the time"
@@ -26,29 +27,14 @@ impl Clock {
         }
     }
 
-    /// Up to a few milliseconds behind, and far cheaper: reading the exact time costs more than a lookup.
-    #[inline]
-    pub fn roughly_now(&self) -> Timestamp {
-        #[cfg(target_os = "linux")]
-        {
-            use rustix::time::{ClockId, clock_gettime};
-            let coarse = clock_gettime(ClockId::RealtimeCoarse);
-            let seconds = coarse.tv_sec + self.seconds_ahead.load(Ordering::Relaxed) as i64;
-            Timestamp::new(seconds, coarse.tv_nsec as i32).unwrap_or(Timestamp::MAX)
-        }
-        #[cfg(not(target_os = "linux"))]
-        self.now()
-    }
-
     /// The time since the machine was booted, which nobody can set.
-    #[inline]
     pub(super) fn uptime(&self) -> Duration {
         #[cfg(target_os = "linux")]
         {
             use rustix::time::{ClockId, clock_gettime};
-            let coarse = clock_gettime(ClockId::MonotonicCoarse);
-            let seconds = coarse.tv_sec as u64 + self.seconds_ahead.load(Ordering::Relaxed);
-            Duration::new(seconds, coarse.tv_nsec as u32)
+            let time = clock_gettime(ClockId::Monotonic);
+            let seconds = time.tv_sec as u64 + self.seconds_ahead.load(Ordering::Relaxed);
+            Duration::new(seconds, time.tv_nsec as u32)
         }
         #[cfg(not(target_os = "linux"))]
         self.now().as_duration().unsigned_abs()

@@ -38,9 +38,10 @@ pub struct TxtAnswer {
 
 #[derive(Clone)]
 pub struct Dns {
-    /// One for each server. A resolver for several gives up as soon as one of them refuses.
+    /// One resolver for each server.
+    /// A single resolver for several servers would give up as soon as one of them refuses.
     resolvers: Arc<[TokioResolver]>,
-    /// The one that answered last. It is asked first, since it may have the answer in its cache.
+    /// The index of the resolver that gave the latest answer. It is asked first, since its cache may hold the next one.
     fastest: Arc<AtomicUsize>,
 }
 
@@ -54,7 +55,8 @@ impl Dns {
         Self::build(resolvers.iter().map(server).collect(), without_hosts_file())
     }
 
-    /// Asks the addresses of one authoritative server, which has no cache to remember a miss in.
+    /// Asks one authoritative server directly, at these addresses.
+    /// Such a server has no cache, so new records show at once.
     pub(super) fn at(name_server: &[SocketAddr]) -> Result<Self, NetError> {
         let mut options = without_hosts_file();
         options.recursion_desired = false;
@@ -66,7 +68,7 @@ impl Dns {
         options.ip_strategy = LookupIpStrategy::Ipv4AndIpv6;
         options.timeout = Duration::from_secs(if is_recursive { 4 } else { 2 });
         options.attempts = usize::from(is_recursive);
-        // An owner who has just published a record must not meet our memory of its absence.
+        // "No such record" is never cached, so that a record is found as soon as its owner has published it.
         options.negative_max_ttl = Some(Duration::ZERO);
         options.positive_max_ttl = Some(Duration::from_secs(60));
         let resolver = |server| {
@@ -84,7 +86,7 @@ impl Dns {
         })
     }
 
-    /// Asks all servers at once. The first answer counts, also one that there is no such record.
+    /// Asks all servers at once and takes the first answer. "No such record" counts as an answer too.
     async fn ask<'a, T, Answer: Future<Output = Result<T, NetError>>>(
         &'a self,
         question: impl Fn(&'a TokioResolver) -> Answer,
@@ -126,7 +128,8 @@ impl Dns {
         Ok(servers.collect())
     }
 
-    /// The zone that holds a name. Its SOA record comes as the answer, or with the word that there is none.
+    /// The zone that holds a name, read from the zone's SOA record.
+    /// Servers send that record either as the answer or along with "no such record".
     pub async fn zone_of(&self, name: &str) -> Option<String> {
         let name = absolute(name).ok()?;
         match self
@@ -174,7 +177,8 @@ impl Dns {
         Ok(names.collect())
     }
 
-    /// Asks for the address's own family, so that a failure there is not hidden by the other.
+    /// Whether the host has this address. Only the matching record type (A or AAAA) is looked up, so that an answer for
+    /// the other type cannot hide a failed lookup.
     pub async fn has_address(&self, host: &str, address: IpAddr) -> Result<bool, DnsError> {
         let kind = if address.is_ipv4() {
             RecordType::A
@@ -197,7 +201,7 @@ impl Dns {
         }))
     }
 
-    /// Always asks anew: these lookups decide proofs.
+    /// Bypasses the cache, because these lookups decide whether an owner's proof is accepted.
     async fn records(&self, name: &str, kind: RecordType) -> Result<Vec<RData>, DnsError> {
         let name = absolute(name)?;
         for resolver in self.resolvers.iter() {

@@ -17,6 +17,11 @@ use serde::Serialize;
 #[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+#[cfg_attr(
+    not(feature = "internals"),
+    expect(missing_docs, reason = "each variant's message says what it is")
+)]
 pub enum Failure {
     #[error("the address is not public")]
     NotPublic,

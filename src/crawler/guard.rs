@@ -34,7 +34,8 @@ const RESERVED_V4: [Ipv4Net; 15] = [
     v4(240, 0, 0, 4),
 ];
 const GLOBAL_UNICAST: Ipv6Net = v6(0x2000, 0, 3);
-/// Within global unicast: protocol assignments, documentation, 6to4, documentation.
+/// The reserved ranges inside global unicast.
+/// In order, they are for protocol assignments, documentation, 6to4 and again documentation.
 const RESERVED_V6: [Ipv6Net; 4] = [
     v6(0x2001, 0, 23),
     v6(0x2001, 0xdb8, 32),

@@ -1,4 +1,4 @@
-//! The one way out to addresses that others choose. Every connection passes the guard.
+//! The only HTTP client for addresses that visitors or sites choose. The guard checks every connection.
 
 use std::{
     net::{IpAddr, SocketAddr},
@@ -13,23 +13,20 @@ use tokio::sync::OnceCell;
 use url::{Host, Url};
 
 use super::{Dns, DnsError, Failure, Guard, failure::failure_of};
-use crate::names::parse_url;
 
 /// Any other port would let visitors probe services that are not web servers.
 const WEB_PORTS: [u16; 4] = [80, 443, 8080, 8443];
 
-/// RFC 9309 section 2.3.1.2 asks for at least five.
-pub(super) const MAX_REDIRECTS: usize = 5;
-
 const MAX_HEADERS: usize = 1000;
-/// Of one name server. Some may be down, or of a family that this machine cannot reach.
+/// How many addresses of one name server are asked.
+/// Several are needed, since some may be down or use an IP version that this machine cannot reach.
 const MAX_ADDRESSES_ASKED: usize = 4;
 
-/// The `[network]` settings.
+/// The `[network]` settings. More fields may come, so end with `..Network::default()`.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default)]
 pub struct Network {
-    /// Empty for the system's.
+    /// The DNS resolvers to use. If empty, the system's resolvers are used.
     pub resolvers: Vec<SocketAddr>,
     /// Non-public networks that may be contacted, on any port.
     #[serde(deserialize_with = "crate::names::networks")]
@@ -51,6 +48,7 @@ impl Default for Network {
     }
 }
 
+/// The system names no resolver, and the settings name none either.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot set up DNS lookups; set network.resolvers")]
 pub struct NetworkError(#[from] hickory_resolver::net::NetError);
@@ -94,8 +92,8 @@ impl Http {
         Dns::at(&sockets).map_err(|_| Failure::Dns)
     }
 
-    /// Sends one request. The caller follows redirects, so that each hop comes through here.
-    pub async fn get(&self, url: &Url, user_agent: &str) -> Result<Response, Failure> {
+    /// Only [`Request::send`](super::request::Request::send) calls this, once for each redirect.
+    pub(super) async fn get(&self, url: &Url, user_agent: &str) -> Result<Response, Failure> {
         self.admit(url).await?;
         let client = self
             .client
@@ -134,15 +132,16 @@ impl Http {
             .no_proxy()
             .redirect(redirect::Policy::none())
             .dns_resolver(self.resolver.clone())
-            // Shared out among a name's addresses, so that a silent one leaves time for the next.
+            // This time is divided among a host's addresses, so that a silent address leaves time for the next.
             .connect_timeout(Duration::from_secs(10))
-            // Browsers read such headers, so sites send them.
+            // Sites send malformed headers because browsers accept them, so this client accepts them too.
             .http1_allow_obsolete_multiline_headers_in_responses(true)
             .http1_allow_spaces_after_header_name_in_responses(true)
             .http1_ignore_invalid_headers_in_responses(true)
             .http1_max_headers(MAX_HEADERS)
             .http2_max_header_list_size(256 << 10)
-            // Its decoder stops after the first of several members, so `read_body` does this.
+            // reqwest's gzip decoder stops after the first of several gzip members, so `read_body` decompresses
+            // instead.
             .no_gzip()
             .pool_idle_timeout(Duration::from_secs(15))
             .build();
@@ -153,19 +152,8 @@ impl Http {
     }
 }
 
-/// Where a response redirects to, if it is a redirect.
-pub(super) fn redirect_target(response: &Response) -> Result<Option<Url>, Failure> {
-    if !response.status().is_redirection() {
-        return Ok(None);
-    }
-    let location = response.headers().get(header::LOCATION);
-    let location = location.map(|value| String::from_utf8_lossy(value.as_bytes()));
-    let target = location.and_then(|location| response.url().join(&location).ok());
-    let target = target.and_then(|target| parse_url(target.as_str()).ok());
-    target.map(Some).ok_or(Failure::BadRedirect)
-}
-
-/// Filters as the connection is made, so that a second DNS answer cannot slip past the guard.
+/// Applies the guard to the very DNS answer that the connection uses.
+/// With a separate check beforehand, a second answer could lead to a private address.
 #[derive(Clone)]
 struct GuardedResolver {
     dns: Dns,

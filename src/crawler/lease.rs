@@ -16,7 +16,7 @@ pub(super) struct Lease {
 }
 
 impl Lease {
-    /// One of no length, which starts now.
+    /// A lease that starts now and has no length yet.
     pub fn starting(clock: &Clock) -> Self {
         let now = clock.now();
         Self {
@@ -34,12 +34,12 @@ impl Lease {
         }
     }
 
-    #[inline]
     pub fn holds(&self, now: Timestamp, clock: &Clock) -> bool {
         now < self.end && clock.uptime() < self.end_uptime
     }
 
-    /// If not, the clock was set back, and pauses would be judged wrongly too.
+    /// Whether the lease's start has passed.
+    /// If it has not, the clock was set back, and the end of a paused entry would be judged wrongly too.
     pub fn has_started(&self, clock: &Clock) -> bool {
         self.start <= clock.now()
     }

@@ -17,7 +17,7 @@ impl ListCopy {
     }
 
     pub fn add(&mut self, Listed { entry, provenance }: &Listed) {
-        self.entries.add_from(entry, provenance.clone());
+        self.entries.add(entry, provenance.clone());
         self.tally.add(Tally::of(entry));
     }
 
@@ -43,15 +43,15 @@ impl ListCopy {
         tally == changes.head.tally
     }
 
-    /// For changes that [fit](Self::fits).
+    /// Applies the changes. The caller must first check them with [`fits`](Self::fits).
     pub(super) fn apply(&mut self, changes: &Changes) {
         for change in &changes.changes {
             match change {
                 Change::Add(Listed { entry, provenance }) => {
-                    self.entries.add_from(entry, provenance.clone())
+                    self.entries.add(entry, provenance.clone())
                 }
                 Change::Lift(Listed { entry, provenance }) => {
-                    _ = self.entries.lift_from(entry, provenance)
+                    _ = self.entries.lift(entry, provenance)
                 }
             }
         }

@@ -36,6 +36,7 @@ pub trait Feed: Sync {
     ) -> impl Future<Output = Result<Option<Changes>, Self::Error>> + Send;
 }
 
+/// The mirror has not heard from the portal within its lease, so it answers nothing.
 #[derive(Debug, thiserror::Error)]
 #[error("the copy of the exclusion list is not current")]
 pub struct Stale;
@@ -54,15 +55,17 @@ pub(super) struct State {
     pub copy: Arc<ListCopy>,
     pub cursor: Option<Cursor>,
     pub lease: Option<Lease>,
-    /// Entries that a restore took off the original. Nobody lifted them, so they still count.
+    /// Entries that the portal lost when it was restored from a backup. Nobody lifted them, so they stay in force.
     pub vanished: Arc<EntrySet>,
-    /// When the copy last changed, and when it last did so before a restore.
+    /// `changed_at` is when the copy last changed.
+    /// `lost_at` is the value that `changed_at` had when the mirror noticed a restore.
     pub changed_at: Option<Timestamp>,
     pub lost_at: Option<Timestamp>,
 }
 
 impl State {
-    /// The rest of a step, once the copy has the changes.
+    /// Finishes a step after `changes` were applied to the copy.
+    /// It drops vanished entries that are listed again, moves the cursor, and renews the lease if no more changes wait.
     fn reach(&mut self, changes: &Changes, asked: Lease, now: Timestamp) {
         for change in &changes.changes {
             self.changed_at = Some(now);
@@ -86,12 +89,12 @@ pub struct ListView<'a> {
 }
 
 impl ListView<'_> {
-    #[inline(always)]
+    /// What the list says about a URL, for one bot or for any.
     pub fn status(&self, url: &impl UrlParts, bot: Option<&str>) -> Status {
         let status = self.state.copy.entries().status(url, bot, self.now);
         match self.state.vanished.is_empty() {
             true => status,
-            false => status.and(self.status_of_vanished(url, bot)),
+            false => status.and(self.state.vanished.status(url, bot, self.now)),
         }
     }
 
@@ -101,13 +104,8 @@ impl ListView<'_> {
     }
 
     /// Whether this very entry is on the list.
-    pub fn holds(&self, entry: &Entry) -> bool {
+    pub(crate) fn holds(&self, entry: &Entry) -> bool {
         self.state.copy.entries().contains(entry)
-    }
-
-    #[cold]
-    fn status_of_vanished(&self, url: &impl UrlParts, bot: Option<&str>) -> Status {
-        self.state.vanished.status(url, bot, self.now)
     }
 }
 
@@ -116,6 +114,14 @@ pub(super) enum Step {
     Reloaded,
 }
 
+/// A worker's copy of the exclusion list. It knows nothing of robots.txt.
+///
+/// ```no_run
+/// # fn example(worker: botportal::crawler::Worker) -> Result<(), Box<dyn std::error::Error>> {
+/// let status = worker.mirror().status(&"https://example.org/".parse()?, Some("ExampleBot"))?;
+/// println!("excluded: {}", status.excluded);
+/// # Ok(()) }
+/// ```
 #[derive(Debug)]
 pub struct Mirror {
     state: RwLock<State>,
@@ -126,7 +132,7 @@ pub struct Mirror {
 
 impl Mirror {
     /// An empty mirror, which answers nothing before its first [`sync`](Self::sync).
-    pub fn new(clock: Clock) -> Self {
+    pub(crate) fn new(clock: Clock) -> Self {
         Self::resume(State::default(), clock)
     }
 
@@ -139,15 +145,14 @@ impl Mirror {
         }
     }
 
-    #[inline]
+    /// What the list says about a URL, for one bot or for any.
     pub fn status(&self, url: &Url, bot: Option<&str>) -> Result<Status, Stale> {
         self.consult(|list| list.status(url, bot))
     }
 
     /// Reads the list, if its lease holds. Changes wait meanwhile, so keep it short.
-    #[inline]
     pub fn consult<T>(&self, read: impl FnOnce(&ListView<'_>) -> T) -> Result<T, Stale> {
-        let (state, now) = (self.read(), self.clock.roughly_now());
+        let (state, now) = (self.read(), self.clock.now());
         match &state.lease {
             Some(lease) if lease.holds(now, &self.clock) => {
                 Ok(read(&ListView { state: &state, now }))
@@ -156,12 +161,12 @@ impl Mirror {
         }
     }
 
-    pub fn head(&self) -> Result<Head, Stale> {
+    pub(crate) fn head(&self) -> Result<Head, Stale> {
         self.snapshot().map(|(_, head)| head)
     }
 
     /// The list as it is now, to be read at leisure.
-    pub fn snapshot(&self) -> Result<(Arc<ListCopy>, Head), Stale> {
+    pub(crate) fn snapshot(&self) -> Result<(Arc<ListCopy>, Head), Stale> {
         self.consult(|ListView { state, .. }| {
             let (cursor, tally) = (state.cursor?, state.copy.tally());
             Some((state.copy.clone(), Head { cursor, tally }))
@@ -170,14 +175,14 @@ impl Mirror {
     }
 
     /// The entries that a restore took off the list, and where the mirror stands.
-    pub fn vanished(&self) -> Option<(Arc<EntrySet>, Cursor)> {
+    pub(crate) fn vanished(&self) -> Option<(Arc<EntrySet>, Cursor)> {
         let state = self.read();
         let cursor = state.cursor.filter(|_| !state.vanished.is_empty())?;
         Some((state.vanished.clone(), cursor))
     }
 
     /// Returns once the mirror stands anywhere but at `cursor`.
-    pub async fn moved_from(&self, cursor: Cursor) {
+    pub(crate) async fn moved_from(&self, cursor: Cursor) {
         _ = self
             .cursors
             .subscribe()
@@ -186,7 +191,7 @@ impl Mirror {
     }
 
     /// Catches up with the feed and renews the lease. Until then, the last good list answers.
-    pub async fn sync<F: Feed>(&self, feed: &F) -> Result<(), SyncError<F::Error>> {
+    pub(crate) async fn sync<F: Feed>(&self, feed: &F) -> Result<(), SyncError<F::Error>> {
         let _one_at_a_time = self.syncing.lock().await;
         let mut reloads = 0;
         loop {
@@ -222,7 +227,8 @@ impl Mirror {
         Ok(step)
     }
 
-    /// Someone may still read an earlier state, as a download does. The list is then copied, but not under the lock.
+    /// Applies the changes. If a reader such as a download still holds the current copy, the changes go into a clone.
+    /// Cloning is slow, so it happens outside the lock.
     async fn apply(&self, changes: &Changes, asked: Lease) {
         let shared = {
             let mut state = self.write();
@@ -266,7 +272,7 @@ impl Mirror {
         let mut vanished = EntrySet::default();
         for listed in candidates.filter(|listed| !copy.entries().accounts_for(listed)) {
             if !vanished.accounts_for(&listed) {
-                vanished.add_from(&listed.entry, listed.provenance);
+                vanished.add(&listed.entry, listed.provenance);
             }
         }
         if snapshot.history_changed && !vanished.is_empty() {
@@ -291,7 +297,8 @@ impl Mirror {
         Ok(())
     }
 
-    /// Zero if it is not known. An age means the same to a portal whose clock differs.
+    /// How long ago the mirror last took a change from the history that a restore lost; zero if unknown.
+    /// The portal gets an age instead of a time, because its clock may differ from the worker's.
     pub(super) fn age_of_vanished(&self) -> Duration {
         let age = self
             .read()
@@ -300,7 +307,7 @@ impl Mirror {
         age.and_then(|age| age.try_into().ok()).unwrap_or_default()
     }
 
-    /// The portal cannot follow a renaming in entries that it has lost, so the mirror does.
+    /// Adds the new names of renamed bots to the vanished entries. The portal cannot do this, as it has lost them.
     pub(super) fn widen_vanished(&self, profile: &Profile) {
         let mut state = self.write();
         for Listed {
@@ -311,11 +318,11 @@ impl Mirror {
             let bound = entry.bound(profile);
             if !includes_bots(&entry.bots, &bound.bots) {
                 let vanished = Arc::make_mut(&mut state.vanished);
-                vanished.lift_from(&entry, &provenance);
+                vanished.lift(&entry, &provenance);
                 if provenance.named_bots.is_empty() {
                     provenance.named_bots.clone_from(&entry.bots);
                 }
-                vanished.add_from(&bound, provenance);
+                vanished.add(&bound, provenance);
             }
         }
     }
@@ -328,7 +335,6 @@ impl Mirror {
         self.state.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    #[inline]
     fn read(&self) -> RwLockReadGuard<'_, State> {
         self.state.read().unwrap_or_else(PoisonError::into_inner)
     }

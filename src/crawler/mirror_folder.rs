@@ -1,8 +1,9 @@
 //! A mirror's copy on disk.
 //!
-//! `list` holds a head, its entries, and then each later batch of changes, one to a line.
-//! `lease` counts only for the cursor that it names, so a torn write can never pass for current.
-//! It and the worker's `name` are sealed, so that a copy of the folder is another worker, with no lease.
+//! The file `list` holds a head, its entries, and then each later batch of changes, one to a line.
+//! The file `lease` is valid only for the cursor that it names, so a half-written list never passes for current.
+//! The files `lease` and `name` are sealed: a copy of them reads as missing (see `sealed_file`).
+//! So a copy of the folder gets a new worker name and no lease.
 
 use std::{
     fs::{self, File, OpenOptions},
@@ -20,7 +21,7 @@ const LIST: &str = "list";
 const NAME: &str = "name";
 const LEASE: &str = "lease";
 const VANISHED: &str = "vanished";
-/// The same entries for staff. Deleting this file discards them.
+/// The vanished entries as CSV, for staff to import. If staff delete this file, the worker discards the entries.
 const VANISHED_CSV: &str = "vanished.csv";
 
 #[derive(Serialize, Deserialize)]
@@ -33,7 +34,7 @@ struct SavedLease {
 
 pub(super) struct MirrorFolder {
     path: PathBuf,
-    /// Two processes in one folder would pass for one worker.
+    /// Keeps other processes out of the folder. The portal would take two processes in one folder for one worker.
     _lock: File,
     /// What the portal calls the worker that uses this folder.
     name: String,
@@ -41,7 +42,7 @@ pub(super) struct MirrorFolder {
     portal: u64,
     /// Kept open, so that the lease can still be voided when the folder takes no more changes.
     lease_file: Option<File>,
-    /// How many changes `list` holds after its entries; unset if it must be written anew.
+    /// How many changes were appended to `list` after its entries. `None` if the file must be written anew.
     appended: Option<usize>,
     saved_vanished: Arc<EntrySet>,
 }
@@ -104,7 +105,7 @@ impl MirrorFolder {
         state.lease = saved.filter(counts).map(|saved| saved.lease);
         let vanished = Arc::make_mut(&mut state.vanished);
         for Listed { entry, provenance } in self.read::<Vec<_>>(VANISHED).unwrap_or_default() {
-            vanished.add_from(&entry, provenance);
+            vanished.add(&entry, provenance);
         }
         self.saved_vanished = state.vanished.clone();
         state
@@ -138,7 +139,7 @@ impl MirrorFolder {
     pub fn save(&mut self, state: &State, changes: Option<&Changes>) -> io::Result<()> {
         let saved = self.try_save(state, changes);
         if saved.is_err() {
-            // The portal will hear of changes that the disk lacks, so the disk must not be trusted.
+            // The worker is about to confirm changes that are not on disk, so a restart must not trust the saved list.
             self.appended = None;
             self.void_lease()?;
         }
@@ -149,7 +150,8 @@ impl MirrorFolder {
         let Some(cursor) = state.cursor else {
             return Ok(());
         };
-        // First, or a crash would forget them along with the old list.
+        // The vanished entries are saved before the list is replaced.
+        // Otherwise a crash in between would lose them, since only the old list holds them.
         if !Arc::ptr_eq(&self.saved_vanished, &state.vanished) {
             self.save_vanished(&state.vanished)?;
         }
@@ -195,8 +197,8 @@ impl MirrorFolder {
         self.sync_names()
     }
 
-    /// If the lease cannot be voided, a restart may use it. The worker then goes on under a new name,
-    /// so the portal counts the old one as behind until that lease ends.
+    /// Empties the lease file. If that fails, a restart may still use the lease. The worker then takes a new name,
+    /// so that the portal counts the old name as behind until that lease ends.
     pub fn void_lease(&mut self) -> io::Result<()> {
         if let Some(file) = &self.lease_file
             && file.set_len(0).and_then(|()| file.sync_data()).is_err()

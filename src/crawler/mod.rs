@@ -16,21 +16,35 @@ mod mirror_folder;
 mod pacing;
 mod portal_client;
 mod portal_feed;
+mod request;
 mod robots_cache;
 mod robots_fetch;
 mod sealed_file;
 mod worker;
 
-pub use body::read_body;
-pub use clock::Clock;
-pub use dns::{Dns, DnsError, TxtAnswer};
-pub use failure::Failure;
-pub use fetcher::{FetchError, Fetcher, Page};
-pub use gate::{Decision, ExclusionSource, Gate, GateError, GateReason};
-pub use guard::Guard;
-pub use http::{Http, Network, NetworkError};
-pub use list_copy::ListCopy;
-pub use mirror::{Feed, ListView, Mirror, Stale, SyncError};
-pub use portal_client::{PortalClient, PortalError};
-pub use robots_fetch::{Hop, Outcome, RobotsFetch};
-pub use worker::{StartError, Worker, WorkerSettings};
+pub(crate) use self::internal::*;
+pub use self::{
+    clock::Clock,
+    failure::Failure,
+    fetcher::{FetchError, Fetcher, Page},
+    gate::{Decision, Gate, GateError, GateReason},
+    http::{Network, NetworkError},
+    mirror::{ListView, Mirror, Stale},
+    portal_client::{PortalClient, PortalError},
+    worker::{StartError, Worker, WorkerSettings},
+};
+
+/// What the rest of the crate uses.
+pub(crate) mod internal {
+    pub use super::{
+        dns::{Dns, DnsError},
+        gate::ExclusionSource,
+        guard::Guard,
+        http::Http,
+        list_copy::ListCopy,
+        mirror::{Feed, SyncError},
+        portal_client::API_PATH,
+        request::{Answer, ForVisitor, Hop, Request, Stop},
+        robots_fetch::{Outcome, RobotsFetch},
+    };
+}

@@ -7,7 +7,7 @@ use std::{
 };
 
 use tokio::{
-    sync::{Semaphore, SemaphorePermit},
+    sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit},
     time::Instant,
 };
 
@@ -39,7 +39,7 @@ impl Pacing {
         }
         let site = sites.entry(host.to_owned()).or_insert_with(|| {
             Arc::new(Site {
-                slots: Semaphore::new(self.requests_at_once),
+                slots: Semaphore::new(self.requests_at_once).into(),
                 queue: Semaphore::new(1),
                 timing: Mutex::default(),
             })
@@ -49,7 +49,7 @@ impl Pacing {
 }
 
 pub(super) struct Site {
-    slots: Semaphore,
+    slots: Arc<Semaphore>,
     /// Held from the start of a wait until its request leaves, so that waits follow one another.
     queue: Semaphore,
     timing: Mutex<Timing>,
@@ -77,11 +77,11 @@ impl Timing {
 
 impl Site {
     /// Waits for a free slot and for those who came first.
-    pub async fn turn(&self) -> Turn<'_> {
+    pub async fn turn(self: &Arc<Self>) -> Turn<'_> {
         const OPEN: &str = "these semaphores are never closed";
         Turn {
             site: self,
-            slot: self.slots.acquire().await.expect(OPEN),
+            slot: self.slots.clone().acquire_owned().await.expect(OPEN),
             _first_in_queue: self.queue.acquire().await.expect(OPEN),
         }
     }
@@ -107,21 +107,30 @@ impl Site {
 }
 
 pub(super) struct Turn<'a> {
-    site: &'a Site,
-    slot: SemaphorePermit<'a>,
+    site: &'a Arc<Site>,
+    slot: OwnedSemaphorePermit,
     _first_in_queue: SemaphorePermit<'a>,
 }
 
-impl<'a> Turn<'a> {
+/// Kept until the request ends.
+pub(super) struct Slot {
+    pub site: Arc<Site>,
+    _permit: OwnedSemaphorePermit,
+}
+
+impl Turn<'_> {
     pub fn wait_left(&self, delay: Duration) -> Duration {
         let ready_at = self.site.timing().ready_at(delay);
         ready_at.map_or(Duration::ZERO, |at| at.duration_since(Instant::now()))
     }
 
-    /// Lets the next in the queue start waiting. Keep the permit until the request ends.
-    pub fn start_request(self, delay: Duration) -> SemaphorePermit<'a> {
+    /// Lets the next in the queue start waiting.
+    pub fn start_request(self, delay: Duration) -> Slot {
         let mut timing = self.site.timing();
         (timing.last_request, timing.last_delay) = (Some(Instant::now()), delay);
-        self.slot
+        Slot {
+            site: self.site.clone(),
+            _permit: self.slot,
+        }
     }
 }

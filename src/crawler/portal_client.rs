@@ -13,19 +13,34 @@ use crate::{
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 
+/// Where the API lies on a portal or a mirror.
+pub const API_PATH: &str = "/bot/api/v1";
+
+/// Why a call to the portal failed.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum PortalError {
+    /// The portal could not be reached, or took too long.
     #[error("no usable answer from the portal")]
     Transport(#[from] reqwest::Error),
+    /// The portal answered with an error.
     #[error("the portal answered {status}: {detail}")]
-    Refused { status: StatusCode, detail: String },
+    Refused {
+        /// The answer's status.
+        status: StatusCode,
+        /// The portal's explanation.
+        detail: String,
+    },
+    /// The answer could not be read.
     #[error("the portal's answer broke off or is not what was asked for")]
     Malformed,
+    /// The address given for the portal is no web address.
     #[error("the portal's address must be an origin, such as https://example.net")]
     Origin,
 }
 
 impl PortalError {
+    /// Whether the portal refused the token, so that trying again is no use.
     pub fn is_about_token(&self) -> bool {
         matches!(
             self,
@@ -37,6 +52,12 @@ impl PortalError {
     }
 }
 
+/// The portal's address with an API token.
+///
+/// ```
+/// let portal = botportal::crawler::PortalClient::new("https://example.net", "a worker's token");
+/// assert!(portal.is_ok());
+/// ```
 #[derive(Clone)]
 pub struct PortalClient {
     client: reqwest::Client,
@@ -45,6 +66,7 @@ pub struct PortalClient {
 }
 
 impl PortalClient {
+    /// Checks the address, and sends nothing yet.
     #[expect(clippy::disallowed_methods, reason = "the operator names the portal")]
     pub fn new(origin: impl AsRef<str>, token: &str) -> Result<Self, PortalError> {
         let origin = Url::parse(origin.as_ref())
@@ -68,21 +90,25 @@ impl PortalClient {
         })
     }
 
-    pub async fn profile(&self) -> Result<Profile, PortalError> {
+    pub(crate) async fn profile(&self) -> Result<Profile, PortalError> {
         let profile: Profile = json(self.request(Method::GET, "profile")).await?;
         profile.validate().map_err(|_| PortalError::Malformed)?;
         Ok(profile)
     }
 
-    pub async fn status(&self, url: &Url, bot: &str) -> Result<Status, PortalError> {
+    pub(crate) async fn status(&self, url: &Url, bot: &str) -> Result<Status, PortalError> {
         let request = self.request(Method::GET, "exclusions/check");
         json(request.query(&[("url", url.as_str()), ("bot", bot)])).await
     }
 
-    /// The first so many purges that are due for this store and have an id above `after`.
-    pub async fn due_purges(&self, mut after: i64, count: u32) -> Result<Vec<Purge>, PortalError> {
+    /// Up to `count` purges that are due for this store and have an id above `after`.
+    pub(crate) async fn due_purges(
+        &self,
+        mut after: i64,
+        count: u32,
+    ) -> Result<Vec<Purge>, PortalError> {
         let mut due = Vec::new();
-        // One answer holds a limited number.
+        // The portal limits the size of each answer, so several requests may be needed.
         while due.len() < count as usize {
             let query = [
                 ("after", after),
@@ -97,14 +123,18 @@ impl PortalClient {
         Ok(due)
     }
 
-    pub async fn confirm_purge(&self, id: i64, pages: Option<u64>) -> Result<(), PortalError> {
+    pub(crate) async fn confirm_purge(
+        &self,
+        id: i64,
+        pages: Option<u64>,
+    ) -> Result<(), PortalError> {
         let request = self.request(Method::POST, &format!("purges/{id}"));
         send(request.json(&serde_json::json!({ "pages": pages })))
             .await
             .map(drop)
     }
 
-    /// Differs for another portal or token, and does not give the token away.
+    /// A hash of the portal's origin and the token. It shows when either changes, without giving the token away.
     pub(super) fn fingerprint(&self) -> u64 {
         let origin = self.origin.origin().ascii_serialization();
         xxhash_rust::xxh3::xxh3_64(format!("{origin} {}", self.token).as_bytes())
@@ -112,7 +142,7 @@ impl PortalClient {
 
     pub(super) fn request(&self, method: Method, route: &str) -> RequestBuilder {
         let mut url = self.origin.clone();
-        url.set_path(&format!("/bot/api/v1/{route}"));
+        url.set_path(&format!("{API_PATH}/{route}"));
         let request = self.client.request(method, url);
         request.bearer_auth(&self.token).timeout(TIMEOUT)
     }

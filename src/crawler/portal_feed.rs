@@ -24,7 +24,7 @@ pub(super) struct PortalFeed {
 
 #[derive(PartialEq, Eq)]
 pub(super) enum Release {
-    /// The portal may have recorded it, even if no answer came.
+    /// The portal may have recorded the release, even if no answer came.
     Sent,
     NotSent,
 }
@@ -35,7 +35,8 @@ impl PortalFeed {
         send(request.json(vanished)).await.map(drop)
     }
 
-    /// Asks first whether the portal is there. A proxy's 502 to the release itself would leave open whether it arrived.
+    /// Gives the lease back to the portal. A harmless request first checks that the portal is up, because a proxy's 502
+    /// to the release itself would not show whether the release arrived.
     pub async fn release(&self) -> Release {
         let ask =
             |method, route: &str| send(self.portal.request(method, route).timeout(RELEASE_TIME));

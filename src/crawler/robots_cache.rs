@@ -17,7 +17,7 @@ const OVERHEAD_BYTES: usize = 512;
 /// One answer of a site, read for each bot of the profile.
 #[derive(Debug)]
 pub(super) struct SiteRules {
-    /// In the profile's order; none for bots with another user agent.
+    /// The rules for each bot, in the profile's order. `None` for a bot whose user agent did not make this fetch.
     by_bot: Vec<Option<Robots>>,
     pub failure: Option<Failure>,
     fetched_at: Timestamp,
@@ -44,7 +44,7 @@ impl SiteRules {
 }
 
 pub(super) struct RobotsCache {
-    /// Sites answer user agents differently, so only bots that share one share an answer.
+    /// Keyed by origin and user agent, because a site may serve each user agent a different robots.txt.
     sites: Cache<(Origin, String), Arc<SiteRules>>,
     clock: Clock,
 }

@@ -3,13 +3,12 @@
 use std::time::{Duration, Instant};
 
 use reqwest::{StatusCode, header};
-use serde::Serialize;
 use url::Url;
 
 use super::{
     Failure, Http,
-    body::{GZIP_SIGNATURE, read_body},
-    http::{MAX_REDIRECTS, redirect_target},
+    body::GZIP_SIGNATURE,
+    request::{Answer, Errand, Hop, Request, Stop},
 };
 use crate::{
     profile::Conduct,
@@ -27,13 +26,6 @@ pub struct RobotsFetch {
     pub elapsed: Duration,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
-pub struct Hop {
-    pub url: Url,
-    pub status: u16,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Outcome {
     /// The body, up to one byte past the size limit.
@@ -43,30 +35,34 @@ pub enum Outcome {
 }
 
 impl RobotsFetch {
-    /// Fetches the robots.txt that governs `page`, following redirects where `may_follow` agrees.
-    pub async fn of<Permission: Future<Output = Result<(), Failure>>>(
+    /// Fetches the robots.txt that governs `page`. The bot's timeout covers all redirects together.
+    pub async fn of<E: Errand>(
         http: &Http,
         page: &Url,
         conduct: &Conduct,
-        may_follow: impl Fn(Url) -> Permission,
-    ) -> Self {
+        errand: &E,
+    ) -> Result<Self, E::Refusal> {
         let (started, url, mut hops) = (Instant::now(), Self::url_for(page), Vec::new());
-        let exchange = follow(
-            http,
-            url.clone(),
-            &conduct.user_agent,
-            may_follow,
-            &mut hops,
-        );
-        let outcome = tokio::time::timeout(conduct.timeout, exchange).await;
-        Self {
-            outcome: outcome
-                .unwrap_or(Err(Failure::Timeout))
-                .unwrap_or_else(Outcome::Unreachable),
+        let request = Request {
+            url: url.clone(),
+            user_agent: &conduct.user_agent,
+            timeout: conduct.timeout,
+            follows_redirects: true,
+        };
+        let exchange =
+            async { Ok(outcome_of(request.send(http, errand, &mut hops).await?).await?) };
+        let outcome = match tokio::time::timeout(conduct.timeout, exchange).await {
+            Ok(Ok(outcome)) => outcome,
+            Ok(Err(Stop::Refused(refusal))) => return Err(refusal),
+            Ok(Err(Stop::Failed(failure))) => Outcome::Unreachable(failure),
+            Err(_) => Outcome::Unreachable(Failure::Timeout),
+        };
+        Ok(Self {
             elapsed: started.elapsed(),
             url,
             hops,
-        }
+            outcome,
+        })
     }
 
     pub fn url_for(page: &Url) -> Url {
@@ -102,38 +98,20 @@ impl Outcome {
     }
 }
 
-async fn follow<Permission: Future<Output = Result<(), Failure>>>(
-    http: &Http,
-    mut url: Url,
-    user_agent: &str,
-    may_follow: impl Fn(Url) -> Permission,
-    hops: &mut Vec<Hop>,
-) -> Result<Outcome, Failure> {
-    loop {
-        let response = http.get(&url, user_agent).await?;
-        let status = response.status();
-        hops.push(Hop {
-            url,
-            status: status.as_u16(),
-        });
-        url = match redirect_target(&response)? {
-            Some(_) if hops.len() > MAX_REDIRECTS => return Err(Failure::TooManyRedirects),
-            Some(target) => may_follow(target.clone()).await.map(|()| target)?,
-            None if status == StatusCode::TOO_MANY_REQUESTS => {
-                return Err(Failure::TooManyRequests);
-            }
-            None if status.is_client_error() => return Ok(Outcome::NoFile),
-            None if status.is_success() => return read_file(response).await.map(Outcome::File),
-            None => return Err(Failure::ServerError),
-        };
+async fn outcome_of<Turn>(answer: Answer<Turn>) -> Result<Outcome, Failure> {
+    match answer.response.status() {
+        StatusCode::TOO_MANY_REQUESTS => Err(Failure::TooManyRequests),
+        status if status.is_client_error() => Ok(Outcome::NoFile),
+        status if status.is_success() => read_file(answer).await.map(Outcome::File),
+        _ => Err(Failure::ServerError),
     }
 }
 
 /// A body that is still compressed holds no readable rule, and must not pass for "no rules".
-async fn read_file(mut response: reqwest::Response) -> Result<Vec<u8>, Failure> {
-    let body = read_body(&mut response, MAX_FILE_BYTES + 1).await?;
+async fn read_file<Turn>(mut answer: Answer<Turn>) -> Result<Vec<u8>, Failure> {
+    let body = answer.read(MAX_FILE_BYTES + 1).await?;
     // Decoding the body removes this header.
-    let encoding = response.headers().get(header::CONTENT_ENCODING);
+    let encoding = answer.response.headers().get(header::CONTENT_ENCODING);
     let is_undecoded = encoding.is_some_and(|encoding| encoding != "identity");
     if body.starts_with(GZIP_SIGNATURE) || is_undecoded && str::from_utf8(&body).is_err() {
         return Err(Failure::BrokenBody);

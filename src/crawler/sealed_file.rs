@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 /// Tells one file from its copies.
 #[derive(PartialEq, Eq, Serialize, Deserialize)]
 struct Seal {
-    /// An image of a whole disk keeps all the rest, but is booted anew.
+    /// The kernel's boot id. A disk image keeps the other fields unchanged, but a machine started from it has a new id.
     boot: String,
     device_and_inode: (u64, u64),
     created: Option<SystemTime>,

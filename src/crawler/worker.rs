@@ -13,34 +13,60 @@ use super::{
     portal_feed::{PortalFeed, Release},
 };
 use crate::{
-    exclusions::{HandBack, Listed},
+    exclusions::{HandBack, Listed, Status},
+    names::NameError,
     profile::Profile,
 };
 
 const FIRST_RETRY: Duration = Duration::from_millis(200);
 const LAST_RETRY: Duration = Duration::from_secs(10);
-/// So many vanished entries are handed back between two steps, so that following goes on meanwhile.
+/// How many vanished entries go back to the portal in one request. The mirror fetches changes between such requests.
 const HANDED_BACK_AT_ONCE: usize = 1000;
 
+/// How a worker is set up. More fields may come, so end with `..WorkerSettings::default()`.
 #[derive(Debug, Clone, Default)]
 pub struct WorkerSettings {
     /// Keeps the list on disk, so that a restart can crawl while the portal is down. One per process.
     pub folder: Option<PathBuf>,
+    /// Which resolvers it asks, and which private networks it may reach.
     pub network: Network,
+    /// Tests can advance this clock.
     pub clock: Clock,
 }
 
+/// Why a worker did not start.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum StartError {
+    /// The folder cannot be written, or another worker uses it.
     #[error("cannot use the worker's folder")]
     Folder(#[from] io::Error),
+    /// No resolver is known.
     #[error(transparent)]
     Network(#[from] NetworkError),
+    /// The portal refused the token.
     #[error(transparent)]
     Portal(#[from] PortalError),
 }
 
-/// A gate whose mirror follows the portal. Dropping it stops the following, and its lease runs out.
+/// A process's link to the portal. It keeps a copy of the exclusion list current, and makes fetchers.
+///
+/// Dropping it stops that, and its lease runs out. Prefer [`stop`](Self::stop).
+///
+/// ```no_run
+/// use botportal::crawler::{PortalClient, Worker, WorkerSettings};
+///
+/// # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+/// let portal = PortalClient::new("https://example.net", &std::env::var("BOTPORTAL_TOKEN")?)?;
+/// let settings = WorkerSettings {
+///     folder: Some("data/worker".into()),
+///     ..WorkerSettings::default()
+/// };
+/// let worker = Worker::start(portal, settings).await?;
+/// let page = worker.fetcher("ExampleBot")?.get("https://example.org/").await?;
+/// worker.stop().await;
+/// # Ok(()) }
+/// ```
 pub struct Worker {
     gate: Arc<Gate>,
     mirror: Arc<Mirror>,
@@ -64,15 +90,37 @@ impl Worker {
         })
     }
 
+    /// The gate, which decides by the list and robots.txt.
     pub fn gate(&self) -> &Arc<Gate> {
         &self.gate
     }
 
+    /// The worker's copy of the list.
     pub fn mirror(&self) -> &Arc<Mirror> {
         &self.mirror
     }
 
-    /// Make one per bot and clone it: only clones pace their requests together.
+    /// What the list says about each URL, in order. Use it to filter a frontier: it sends no request.
+    ///
+    /// ```no_run
+    /// # fn example(worker: botportal::crawler::Worker) -> Result<(), Box<dyn std::error::Error>> {
+    /// let frontier = ["https://example.org/", "https://example.com/a"];
+    /// for (url, status) in frontier.iter().zip(worker.check_many(&frontier, "ExampleBot")?) {
+    ///     if status.is_ok_and(|status| !status.excluded) {
+    ///         println!("keep {url}");
+    ///     }
+    /// }
+    /// # Ok(()) }
+    /// ```
+    pub fn check_many(
+        &self,
+        urls: &[impl AsRef<str>],
+        bot: &str,
+    ) -> Result<Vec<Result<Status, NameError>>, GateError> {
+        self.gate.check_many(&self.mirror, urls, Some(bot))
+    }
+
+    /// A fetcher for one of the profile's bots.
     pub fn fetcher(&self, bot: &str) -> Result<Fetcher, GateError> {
         Fetcher::new(self.gate.clone(), Some(bot))
     }
@@ -155,7 +203,8 @@ impl Follower {
         Ok(profile)
     }
 
-    /// Says whether the mirror is current now. Saves before the next question confirms the change.
+    /// Fetches one batch of changes, and returns whether the mirror is now current.
+    /// The batch is saved before this returns, because the next request tells the portal that the worker has it.
     async fn step(&mut self, may_wait: bool) -> Result<bool, SyncError<PortalError>> {
         let step = self.mirror.step(&self.feed, may_wait).await;
         // With a refused token, the mirror will hear of no further removal.
@@ -203,7 +252,8 @@ impl Follower {
         self.release().await;
     }
 
-    /// Lets the desk offer to put vanished entries back. Says whether the portal took some.
+    /// Sends some vanished entries to the portal, so that staff can put them back.
+    /// Returns whether the portal took them.
     async fn hand_some_back(&mut self) -> bool {
         let Some((vanished, cursor)) = self
             .mirror
@@ -239,7 +289,7 @@ impl Follower {
         self.retry = (self.retry * 2).min(LAST_RETRY);
     }
 
-    /// Closes the gate, for a restart too.
+    /// Ends the lease in memory and on disk, so that the gate stays closed after a restart too.
     async fn end_lease(&mut self) {
         self.mirror.write().lease = None;
         self.on_disk(MirrorFolder::void_lease).await;

@@ -15,7 +15,7 @@ use crate::{
 #[serde(into = "EntryJson", try_from = "EntryJson")]
 pub struct Entry {
     pub target: Target,
-    /// Empty for all bots, those added later too.
+    /// The bots that the entry applies to. Empty means all bots, including those added later.
     pub bots: Vec<String>,
     pub effect: Effect,
 }
@@ -54,7 +54,7 @@ impl Effect {
         is_as_given.then_some(effect).ok_or(MalformedEntry)
     }
 
-    /// An end makes a pause, a delay a slow-down, and neither a removal.
+    /// A pause if `until` is given, a slow-down if only `delay` is given, and otherwise a removal.
     pub fn implied_by(until: Option<Timestamp>, delay: Option<u32>) -> Self {
         match (until, delay) {
             (Some(until), _) => Self::Paused { until },
@@ -103,12 +103,12 @@ impl Entry {
         }
     }
 
-    /// Without `bot`: for any bot.
+    /// Whether the entry applies to this bot. With `None`, whether it applies to any bot.
     pub fn concerns(&self, bot: Option<&str>) -> bool {
         concern(&self.bots, bot)
     }
 
-    /// The entry as workers get it, if it was made for these bots.
+    /// The entry as workers get it: its bots are expanded to all their names by [`Profile::bound_names`].
     pub fn bound(&self, profile: &Profile) -> Cow<'_, Self> {
         match self.bots.is_empty() {
             true => Cow::Borrowed(self),

@@ -111,7 +111,7 @@ impl std::iter::Sum for Tally {
     }
 }
 
-/// Many JSON readers round numbers of 64 bits.
+/// Writes a 64-bit number as a hexadecimal string, because many JSON readers round such numbers.
 mod hexadecimal {
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
 

@@ -1,7 +1,21 @@
-//! Says with one access to memory that no entry concerns a host, which is the usual answer.
+//! A Bloom filter that stands before the list. For most hosts it says with one read of memory that no entry concerns them.
 //!
-//! A name shares its *anchor* with every name below it: its shortest ending of whole labels that has
-//! at least eight bytes, cut to its last sixteen. So a Bloom filter of anchors needs one probe, however many labels a host has.
+//! An entry for `example.org` also covers `a.shop.example.org`, so a plain filter would need one probe for each label.
+//! This one stores each name under its *anchor*, which every name below it shares. The anchor is the name's shortest
+//! ending of whole labels that has at least eight bytes. Of a longer ending, the last sixteen bytes count.
+//!
+//! | Name | Anchor |
+//! |---|---|
+//! | `example.org` | `example.org`, since `org` is too short |
+//! | `a.shop.example.org` | `example.org` too |
+//! | `www.bbc.co.uk` | `bbc.co.uk`, since `co.uk` is too short |
+//!
+//! Say the list holds `example.org`. The hash of its anchor picks one word of the filter, and sets three bits in it.
+//! `a.shop.example.org` has the same anchor and finds all three bits set, so the list is asked. `example.com` almost
+//! always misses a bit, so the answer is "no entry" at once. A chance hit costs only a needless lookup.
+//!
+//! A listed name such as `t.co` is too short for an anchor, and `x.t.co` would not find it. The filter therefore notes
+//! which short lengths occur, and also probes each host's ending of such a length.
 
 use std::hash::BuildHasher;
 

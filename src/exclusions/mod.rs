@@ -1,11 +1,11 @@
 //! The exclusion list: what an entry covers, and whether a URL is covered. No I/O.
 
 mod entry;
-pub mod export;
+pub(crate) mod export;
 mod feed;
 mod filter;
 #[cfg(feature = "portal")]
-pub mod import;
+pub(crate) mod import;
 mod provenance;
 mod set;
 mod status;
@@ -13,13 +13,20 @@ mod store;
 mod target;
 mod tracking;
 #[cfg(feature = "portal")]
-pub mod typed;
+pub(crate) mod typed;
 
-pub use entry::{Effect, EffectKind, Entry, MalformedEntry, includes_bots};
-pub use feed::{Change, Changes, Cursor, DuePurges, HandBack, Head, Purge, Snapshot, Tally};
-pub use provenance::{Listed, Provenance, Source};
-pub use set::EntrySet;
-pub use status::Status;
-pub use target::{Scope, Target, TargetError};
+pub(crate) use self::internal::*;
+pub use self::status::Status;
 
-pub const MAX_ENTRIES: usize = 10_000_000;
+/// What the rest of the crate uses.
+pub(crate) mod internal {
+    pub use super::{
+        entry::{Effect, EffectKind, Entry, MalformedEntry, includes_bots},
+        feed::{Change, Changes, Cursor, DuePurges, HandBack, Head, Purge, Snapshot, Tally},
+        provenance::{Listed, Provenance, Source},
+        set::EntrySet,
+        target::{Scope, Target, TargetError},
+    };
+
+    pub const MAX_ENTRIES: usize = 10_000_000;
+}

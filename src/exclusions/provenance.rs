@@ -49,7 +49,8 @@ pub struct Provenance {
     pub source: Source,
     /// Whether the entry's pages are to be deleted from the stores.
     pub is_purged: bool,
-    /// The bots that it was made for. The entry's own are the names that these bind today. Empty if they are the same.
+    /// The bots that were named when the entry was made. `Entry::bots` also has their other names, as after a renaming.
+    /// Empty if the two lists are the same.
     pub named_bots: Vec<String>,
 }
 
@@ -58,13 +59,14 @@ impl Provenance {
         *self == Self::default()
     }
 
-    /// Whether an entry with this provenance can stand in for one with that. An import without a purge asks for nothing.
+    /// Whether an entry with this provenance can replace one with `other`.
+    /// Source and purge must match, unless `other` is an import without a purge, which any entry can replace.
     pub fn stands_in_for(&self, other: &Self) -> bool {
         let kind = |provenance: &Self| (provenance.source, provenance.is_purged);
         [kind(self), kind(&Self::default())].contains(&kind(other))
     }
 
-    /// The bots that an entry with these names was made for.
+    /// The bots that the entry was made for. `bound` is the entry's own list of bots.
     pub(super) fn asked_of<'a>(&'a self, bound: &'a [String]) -> &'a [String] {
         if self.named_bots.is_empty() {
             bound
@@ -92,7 +94,7 @@ impl From<Entry> for Listed {
 }
 
 impl Listed {
-    /// With the bots that it was made for.
+    /// Replaces the entry's bots with the bots that were named when it was made.
     pub fn into_asked(mut self) -> Self {
         if !self.provenance.named_bots.is_empty() {
             self.entry.bots = std::mem::take(&mut self.provenance.named_bots);

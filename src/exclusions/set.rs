@@ -12,7 +12,7 @@ use crate::names::{UrlParts, canonical_path};
 
 /// An entry apart from its host and path. Few distinct ones exist, so they are stored by number.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-struct Terms {
+struct Details {
     scope: Scope,
     bots: Vec<String>,
     effect: Effect,
@@ -31,21 +31,21 @@ fn key_of(Entry { target, .. }: &Entry) -> Cow<'_, str> {
 pub struct EntrySet {
     /// Keyed by host and path.
     entries: KeyStore,
-    /// Keeps a lifted entry's host until it is built anew.
+    /// Rules out most unlisted hosts quickly. A lifted entry's host stays in the filter until the filter is rebuilt.
     filter: HostFilter,
-    terms: Vec<Terms>,
-    term_numbers: HashMap<Terms, u32>,
-    /// Most hosts have no entry with a path, and their URLs' paths need no look.
+    details: Vec<Details>,
+    detail_numbers: HashMap<Details, u32>,
+    /// How many entries with a path each host has. Most hosts have none, so their URLs' paths need not be parsed.
     path_entries_by_host: HashMap<Box<str>, u32>,
     longest_key: usize,
-    /// Almost no list excludes a whole top-level domain, which saves each URL a lookup.
+    /// Whether any entry is for a whole top-level domain. If none is, as is usual, each URL needs one lookup less.
     has_top_level_entry: bool,
 }
 
 impl Default for EntrySet {
     fn default() -> Self {
-        // Number 0 takes the least room, so the commonest terms get it.
-        let full_removal = Terms {
+        // Number 0 takes the least room, so the commonest details get it.
+        let full_removal = Details {
             scope: Scope::Domain,
             bots: Vec::new(),
             effect: Effect::Removed,
@@ -54,8 +54,8 @@ impl Default for EntrySet {
         Self {
             entries: KeyStore::default(),
             filter: HostFilter::for_hosts(0),
-            terms: vec![full_removal.clone()],
-            term_numbers: HashMap::from_iter([(full_removal, 0)]),
+            details: vec![full_removal.clone()],
+            detail_numbers: HashMap::from_iter([(full_removal, 0)]),
             path_entries_by_host: HashMap::default(),
             longest_key: 0,
             has_top_level_entry: false,
@@ -86,49 +86,52 @@ impl EntrySet {
         self.listed().map(|listed| listed.entry)
     }
 
-    /// The same, each with its provenance.
+    /// Every entry with its provenance, in no particular order.
     pub fn listed(&self) -> impl Iterator<Item = Listed> {
         self.entries.iter().map(|(key, number)| {
-            let terms = &self.terms[number as usize];
+            let details = &self.details[number as usize];
             let target = str::from_utf8(key)
                 .ok()
-                .and_then(|key| Target::from_canonical(terms.scope, key));
+                .and_then(|key| Target::from_canonical(details.scope, key));
             let entry = Entry {
                 target: target.expect("each key was made from a target"),
-                bots: terms.bots.clone(),
-                effect: terms.effect,
+                bots: details.bots.clone(),
+                effect: details.effect,
             };
             Listed {
                 entry,
-                provenance: terms.provenance.clone(),
+                provenance: details.provenance.clone(),
             }
         })
     }
 
     pub fn contains(&self, entry: &Entry) -> bool {
-        self.find(entry, |terms| terms.bots == entry.bots).is_some()
+        self.find(entry, |details| details.bots == entry.bots)
+            .is_some()
     }
 
     /// Whether the entry is there with its kind of provenance, and for at least the bots that it was made for.
     pub fn accounts_for(&self, Listed { entry, provenance }: &Listed) -> bool {
         let asked = provenance.asked_of(&entry.bots);
-        let fits = |terms: &Terms| {
-            // One that binds all bots only while a name is unknown is no substitute for one that was made for all.
-            let is_wide_enough = !asked.is_empty() || terms.provenance.named_bots.is_empty();
+        let fits = |details: &Details| {
+            // An entry made for an unknown bot applies to all bots only until that name is known.
+            // So it cannot replace an entry that was made for all bots.
+            let is_wide_enough = !asked.is_empty() || details.provenance.named_bots.is_empty();
             is_wide_enough
-                && includes_bots(&terms.bots, asked)
-                && terms.provenance.stands_in_for(provenance)
+                && includes_bots(&details.bots, asked)
+                && details.provenance.stands_in_for(provenance)
         };
         self.find(entry, fits).is_some()
     }
 
-    /// The number of terms that are stored with the entry's target and effect, and that fit.
-    fn find(&self, entry: &Entry, fits: impl Fn(&Terms) -> bool) -> Option<u32> {
+    /// Finds a stored entry with this target and effect whose details pass `fits`. Returns its index in `self.details`.
+    fn find(&self, entry: &Entry, fits: impl Fn(&Details) -> bool) -> Option<u32> {
         let mut found = None;
         self.entries
             .for_each_number(key_of(entry).as_bytes(), |number| {
-                let terms = &self.terms[number as usize];
-                if (terms.scope, terms.effect) == (entry.target.scope, entry.effect) && fits(terms)
+                let details = &self.details[number as usize];
+                if (details.scope, details.effect) == (entry.target.scope, entry.effect)
+                    && fits(details)
                 {
                     found = Some(number);
                 }
@@ -141,20 +144,16 @@ impl EntrySet {
         self.entries.shrink();
     }
 
-    pub fn add(&mut self, entry: &Entry) {
-        self.add_from(entry, Provenance::default());
-    }
-
-    pub fn add_from(&mut self, entry: &Entry, provenance: Provenance) {
-        let numbered = self.term_numbers.entry(Terms {
+    pub fn add(&mut self, entry: &Entry, provenance: Provenance) {
+        let numbered = self.detail_numbers.entry(Details {
             scope: entry.target.scope,
             bots: entry.bots.clone(),
             effect: entry.effect,
             provenance,
         });
-        let number = *numbered.or_insert_with_key(|terms| {
-            self.terms.push(terms.clone());
-            self.terms.len() as u32 - 1
+        let number = *numbered.or_insert_with_key(|details| {
+            self.details.push(details.clone());
+            self.details.len() as u32 - 1
         });
         let key = key_of(entry);
         self.entries.insert(key.as_bytes(), number);
@@ -178,16 +177,12 @@ impl EntrySet {
         }
     }
 
-    /// Takes one such entry off the list, and says whether there was one.
-    pub fn lift(&mut self, entry: &Entry) -> bool {
-        self.lift_from(entry, &Provenance::default())
-    }
-
-    /// The same. Of equal entries, it takes the one with this provenance.
-    pub fn lift_from(&mut self, entry: &Entry, provenance: &Provenance) -> bool {
+    /// Takes one such entry off the list, and says whether there was one. It prefers the one with this provenance.
+    pub fn lift(&mut self, entry: &Entry, provenance: &Provenance) -> bool {
         let find = |wanted: Option<&Provenance>| {
-            self.find(entry, |terms| {
-                terms.bots == entry.bots && wanted.is_none_or(|wanted| *wanted == terms.provenance)
+            self.find(entry, |details| {
+                details.bots == entry.bots
+                    && wanted.is_none_or(|wanted| *wanted == details.provenance)
             })
         };
         let number = [Some(provenance), Some(&Provenance::default()), None]
@@ -196,10 +191,11 @@ impl EntrySet {
         self.remove(entry, number)
     }
 
-    /// Takes off all that have this entry's target and effect, and were made for no further bots.
+    /// Lifts every entry that has this entry's target and effect, and was made only for bots that this entry covers.
     pub fn lift_included_in(&mut self, entry: &Entry) {
-        let is_included =
-            |terms: &Terms| includes_bots(&entry.bots, terms.provenance.asked_of(&terms.bots));
+        let is_included = |details: &Details| {
+            includes_bots(&entry.bots, details.provenance.asked_of(&details.bots))
+        };
         while self.remove(entry, self.find(entry, is_included)) {}
     }
 
@@ -227,7 +223,7 @@ impl EntrySet {
         }
     }
 
-    /// Makes [`status`](Self::status) faster for these URLs, by waiting for all their memory at once.
+    /// Makes [`status`](Self::status) faster for these URLs, by loading their records into the CPU's cache together.
     pub fn prefetch<'a>(&self, urls: impl Iterator<Item = &'a (impl UrlParts + 'a)>) {
         let hosts = urls.map(|url| url.host_name().as_bytes());
         let concerned = hosts.filter(|host| self.filter.may_concern(host));
@@ -235,7 +231,7 @@ impl EntrySet {
             .prefetch(concerned.flat_map(|host| iter::once(host).chain(self.names_above(host))));
     }
 
-    /// Those that an entry could be for.
+    /// The host's parent domains, shortest first. Domains that no entry could be for are left out.
     fn names_above<'a>(&self, host: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
         let names = memrchr_iter(b'.', host).map(|dot| &host[dot + 1..]);
         names
@@ -249,9 +245,9 @@ impl EntrySet {
         let (host, mut status) = (url.host_name(), Status::default());
         let mut consider = |key: &[u8], is_covering: fn(Scope) -> bool| {
             self.entries.for_each_number(key, |number| {
-                let terms = &self.terms[number as usize];
-                if is_covering(terms.scope) && concern(&terms.bots, bot) {
-                    status = status.and(Status::of(terms.effect, now));
+                let details = &self.details[number as usize];
+                if is_covering(details.scope) && concern(&details.bots, bot) {
+                    status = status.and(Status::of(details.effect, now));
                 }
             });
         };

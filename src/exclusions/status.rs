@@ -6,7 +6,9 @@ use super::Effect;
 /// What all entries that cover a URL add up to.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
+#[non_exhaustive]
 pub struct Status {
+    /// Whether a removal or a running pause covers the URL.
     pub excluded: bool,
     /// When the exclusion ends, if pauses alone cause it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,7 +35,7 @@ impl Status {
     }
 
     /// The effect that decides for now, if any.
-    pub fn strictest(self) -> Option<Effect> {
+    pub(crate) fn strictest(self) -> Option<Effect> {
         match self.excluded {
             true => Some(Effect::implied_by(self.until, None)),
             false => self.delay.map(|delay| Effect::Slowed { delay }),

@@ -104,7 +104,7 @@ impl KeyStore {
     /// Visits the numbers stored under a key.
     #[inline]
     pub fn for_each_number(&self, key: &[u8], mut visit: impl FnMut(u32)) {
-        // Never "finding" one makes the table offer every candidate, in its tightest loop.
+        // The closure always returns false, so `find` calls it for every candidate. This is the table's fastest loop.
         self.offsets.find(self.hasher.hash_one(key), |offset| {
             let record = record_at(&self.records, *offset);
             if record.key == key {
@@ -114,7 +114,8 @@ impl KeyStore {
         });
     }
 
-    /// A lookup waits for memory three times in a row. In tight passes, the waits of many overlap.
+    /// Loads these keys' records into the CPU's cache. One lookup waits for memory three times in a row.
+    /// Doing each stage for all keys before the next stage lets those waits overlap.
     pub fn prefetch<'a>(&self, keys: impl Iterator<Item = &'a [u8]>) {
         let hashes: Vec<_> = keys.map(|key| self.hasher.hash_one(key)).collect();
         let found = hashes

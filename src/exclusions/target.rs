@@ -127,7 +127,8 @@ impl Target {
         }
     }
 
-    /// For one URL, the page without tracking parameters, with and without a final slash. Sites serve these alike.
+    /// The spellings that sites serve as one page: the URL without tracking parameters, both with and without a final
+    /// slash. A target of any other scope is returned unchanged.
     #[cfg(feature = "portal")]
     pub fn spellings(self) -> Vec<Self> {
         if self.scope != Scope::Url {

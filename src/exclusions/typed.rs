@@ -49,7 +49,7 @@ pub struct Reading {
 pub struct TargetReader<'a> {
     /// Unset: a name is a domain, a path a prefix, and a query one URL.
     pub scope: Option<Scope>,
-    /// The site that `/shop` is a path of, and `shop` a subdomain.
+    /// The site that short input refers to: `/shop` is a path on this site, and `shop` may be a subdomain of it.
     pub site: Option<&'a Host>,
 }
 
@@ -153,7 +153,7 @@ impl TargetReader<'_> {
             Some(site) if is_label && self.wants_names() => {
                 (Some(format!("{typed}.{site}")), false)
             }
-            // It could be a subdomain or a folder.
+            // A single word such as `shop` could be a subdomain or a folder.
             Some(_) if is_label && self.scope.is_none() => return Err(Mistake::NoAddress),
             Some(_) if !is_path(typed) => return Err(Mistake::Unclear),
             Some(site) => {
@@ -216,7 +216,7 @@ pub fn unwrapped(typed: &str) -> &str {
 pub fn is_path(typed: &str) -> bool {
     let first = first_segment(typed);
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_~%*.@+".contains(letter);
-    // With a second dot, it may be an address that lacks its slash.
+    // With a second dot, as in `example.orgindex.html`, the text may be an address that lacks its slash.
     let is_plain_file = is_file_name(first) && first.matches('.').count() == 1;
     let looks_like_host = first.contains('.') && !first.starts_with(['.', '*']) && !is_plain_file;
     typed.starts_with('/')

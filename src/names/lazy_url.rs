@@ -8,8 +8,9 @@ use super::{MAX_URL_BYTES, NameError, host_of, parse_url, path_and_query};
 
 /// What the exclusion list reads of a URL.
 pub trait UrlParts {
-    /// As [`host_of`] spells it.
+    /// In lower case and ASCII, with no dot at its end.
     fn host_name(&self) -> &str;
+    /// Such as `/shop?page=2`.
     fn path_and_query(&self) -> Cow<'_, str>;
 }
 
@@ -43,7 +44,7 @@ pub struct LazyUrl<'a> {
 }
 
 impl<'a> LazyUrl<'a> {
-    /// A slash ends the host, and no path is invalid. So any start that parses and ends in one speaks for the whole.
+    /// Parses only up to the slash that ends the host. No path is invalid, so if that part parses, the whole URL does.
     pub fn parse(typed: &'a str) -> Result<Self, NameError> {
         const AFTER_SCHEME: usize = "https://".len();
         let slash = typed

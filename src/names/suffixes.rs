@@ -22,7 +22,8 @@ impl Host {
             && suffix.is_some_and(|suffix| suffix.typ() == Some(psl::Type::Icann))
     }
 
-    /// Tells a name in running text from a file name such as `robots.txt`. RFC 2606 reserves the last two.
+    /// Whether the name ends in a known suffix, which tells a host in running text from a file such as `robots.txt`.
+    /// `.example` and `.test` count too; RFC 2606 reserves them.
     pub fn has_known_suffix(&self) -> bool {
         let suffix = psl::suffix(self.as_str().as_bytes());
         suffix.is_some_and(|suffix| {

@@ -7,6 +7,11 @@ pub const MAX_URL_BYTES: usize = 8 * 1024;
 /// Reads a web address as people type it; a missing scheme means https.
 ///
 /// The fragment and any credentials are dropped, since a bot sends neither.
+///
+/// ```
+/// let url = botportal::names::parse_url("Example.org/a#top").unwrap();
+/// assert_eq!(url.as_str(), "https://example.org/a");
+/// ```
 pub fn parse_url(typed: &str) -> Result<Url, NameError> {
     if typed.len() > MAX_URL_BYTES {
         return Err(NameError::TooLong);

@@ -2,22 +2,26 @@
 //!
 //! Each module imports only those listed after it.
 
-pub mod app;
+pub(crate) mod app;
 
 mod admin;
 
-pub mod inbox;
+pub(crate) mod inbox;
 
-pub mod claims;
+pub(crate) mod claims;
 
-pub mod checker;
+pub(crate) mod checker;
 
-pub mod entries;
+pub(crate) mod fleet;
 
-pub mod bots;
+pub(crate) mod entries;
 
-pub mod web;
+pub(crate) mod bots;
 
-pub mod auth;
+mod web;
 
-pub mod platform;
+pub(crate) mod auth;
+
+pub(crate) mod links;
+
+pub(crate) mod platform;

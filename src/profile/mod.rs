@@ -127,7 +127,8 @@ pub struct Bot {
 /// What the engine enforces for one bot: the profile's values, or polite defaults.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Conduct {
-    /// The bot's name, then its former ones, then the same for each bot that it falls back on.
+    /// The names to look for in robots.txt, best first: the bot's name, its former names, and then the current and
+    /// former names of each bot that it falls back on.
     pub chain: Vec<String>,
     pub former_names: Vec<String>,
     pub user_agent: String,
@@ -178,7 +179,8 @@ impl Profile {
 
     fn chain<'a>(&'a self, bot: &'a Bot) -> impl Iterator<Item = &'a Bot> {
         std::iter::successors(Some(bot), |bot| self.bot(bot.falls_back_on.as_deref()?))
-            // One more than there are bots, so that a circle ends and shows.
+            // The limit ends a circle of fallbacks.
+            // It is one above the number of bots, so that `fault_of` sees the circle.
             .take(self.bots.len() + 1)
     }
 

@@ -40,10 +40,10 @@ impl Profile {
             .any(|known| known.eq_ignore_ascii_case(name))
     }
 
-    /// The bots that an entry lists if it was made for these. An empty list stands for all.
+    /// The names that workers get in an entry that was made for the bots in `named`. An empty list stands for all bots.
     ///
-    /// It has every name of each bot, since a worker that started before a renaming still asks under the old one.
-    /// An unknown name could be any bot's.
+    /// The result has every name of each bot, since a worker that started before a renaming still uses the old name.
+    /// An unknown name could be any bot's, so it makes the entry apply to all bots.
     pub fn bound_names(&self, named: &[String]) -> Vec<String> {
         if !named.iter().all(|name| self.knows(name)) {
             return Vec::new();

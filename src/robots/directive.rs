@@ -65,7 +65,7 @@ impl<'a> Directive<'a> {
         }
     }
 
-    /// This agent's place in a bot's chain, where `*` comes last.
+    /// The position of this line's agent in a bot's chain: the names that the bot obeys, best first. `*` comes last.
     #[inline]
     pub fn rank_in(&self, chain: &[impl AsRef<str>]) -> Option<usize> {
         match self.agent() {

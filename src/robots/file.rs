@@ -31,7 +31,7 @@ impl<'a> RobotsFile<'a> {
         };
         let starts_with_tag = text.trim_ascii_start().starts_with(b"<");
         if is_cut {
-            // Half a rule is a wider rule.
+            // The cut-off last line is dropped, because half a rule would match more paths than the whole rule.
             let end = memrchr2(b'\n', b'\r', &text).map_or(0, |last| last + 1);
             match &mut text {
                 Cow::Borrowed(text) => *text = &text[..end],
@@ -52,7 +52,8 @@ impl<'a> RobotsFile<'a> {
 
     /// The file as text with the same rules.
     ///
-    /// In a rule, a byte that is not UTF-8 becomes its escape, which matches the same. In a comment it is read as Latin-1.
+    /// In a rule, a byte that is not UTF-8 becomes its percent-escape, which matches the same paths.
+    /// In a comment, such a byte is read as Latin-1.
     pub fn to_text(&self) -> String {
         let mut text = String::with_capacity(self.text.len());
         for Line {
@@ -77,7 +78,7 @@ impl<'a> RobotsFile<'a> {
         Lines(&self.text).map(|line| line.whole)
     }
 
-    /// The same for what [`to_text`](Self::to_text) gives, which may be past the size limit.
+    /// Like [`lines`](Self::lines), but for the result of [`to_text`](Self::to_text), which may be past the size limit.
     pub fn lines_of(text: &str) -> impl Iterator<Item = &[u8]> {
         Lines(text.as_bytes()).map(|line| line.whole)
     }
@@ -114,7 +115,7 @@ impl<'a> RobotsFile<'a> {
     }
 }
 
-/// Like Google's parser, this skips a mark that has lost its last bytes too.
+/// Skips the UTF-8 byte order mark. Like Google's parser, it also skips a mark that has lost its last bytes.
 fn without_utf8_mark(served: &[u8]) -> &[u8] {
     let matching = served.iter().zip(UTF8_MARK).take_while(|(a, b)| a == b);
     &served[matching.count()..]

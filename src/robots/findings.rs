@@ -186,7 +186,8 @@ impl Report {
         }
     }
 
-    /// An agent line after another key looks like the start of a group, and is not.
+    /// Reports a `User-agent` line that follows a line such as `Crawl-delay`.
+    /// It looks like the start of a new group, but only a rule ends a group's list of agents.
     fn check_group(&mut self, group: &Group<'_>) {
         if group.rules().all(|rule| rule.value.is_empty()) {
             return;
@@ -315,7 +316,7 @@ fn resembles(value: &[u8], name: &str) -> bool {
 }
 
 fn is_within_edits(written: &str, meant: &str, edits: usize) -> bool {
-    // The lengths first, so that a long line costs nothing.
+    // The lengths are compared first, so that the costly edit distance is never computed for a long line.
     written.len().abs_diff(meant.len()) <= edits && strsim::osa_distance(written, meant) <= edits
 }
 

@@ -10,7 +10,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use super::pattern::WILDCARD;
 
 const MIN_RULES: usize = 1024;
-/// Building costs about as much as this many checks without it, and most sites get fewer.
+/// The index is built only after this many checks. Building costs about as much as these, and most sites get fewer.
 const CHECKS_BEFORE_BUILDING: u32 = 64;
 /// Bounds how many keys can end at one position of a path.
 const MAX_KEY_BYTES: usize = 24;

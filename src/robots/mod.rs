@@ -19,10 +19,20 @@ mod pattern;
 mod rules;
 mod verdict;
 
-pub use directive::is_product_token;
-pub use edit::{EditError, Suggestion, suggest_block};
-pub use file::{MAX_FILE_BYTES, RobotsFile};
-pub use findings::{Finding, FindingCode, Severity, findings};
-pub use groups::applying_lines;
-pub use rules::Robots;
-pub use verdict::{Reason, Verdict};
+pub(crate) use self::internal::*;
+pub use self::{
+    file::MAX_FILE_BYTES,
+    rules::Robots,
+    verdict::{Reason, Verdict},
+};
+
+/// What the rest of the crate uses.
+pub(crate) mod internal {
+    pub use super::{
+        directive::is_product_token,
+        edit::{EditError, Suggestion, suggest_block},
+        file::RobotsFile,
+        findings::{Finding, FindingCode, Severity, findings},
+        groups::applying_lines,
+    };
+}

@@ -96,7 +96,8 @@ pub(super) fn matches(pattern: &[u8], shape: Shape, path: &[u8]) -> bool {
     }
 }
 
-/// Taking each piece at its first occurrence is never wrong, so nothing is ever retried.
+/// Matches each literal piece at its first occurrence.
+/// That leaves the most room for the rest, so no backtracking is needed.
 fn matches_with_wildcards(pattern: &[u8], is_anchored: bool, path: &[u8]) -> Option<()> {
     let mut pieces = pattern.split(|byte| *byte == WILDCARD);
     let mut rest = path.strip_prefix(pieces.next()?)?;

@@ -21,7 +21,7 @@ pub struct Robots {
     /// The reason when no rule matches.
     otherwise: Reason,
     crawl_delay: Option<Duration>,
-    /// One per line.
+    /// The sitemaps' URLs, one per line.
     sitemaps: Box<[u8]>,
 }
 
@@ -53,7 +53,7 @@ impl Robots {
         Self::of(&RobotsFile::new(served), chain)
     }
 
-    pub fn of(file: &RobotsFile<'_>, chain: &[impl AsRef<str>]) -> Self {
+    pub(crate) fn of(file: &RobotsFile<'_>, chain: &[impl AsRef<str>]) -> Self {
         let mut reader = Reader::new(file.bytes().len());
         file.for_each_directive(|directive| reader.read(&directive, chain));
         let group = (reader.best_rank != UNRANKED).then(|| match chain.get(reader.best_rank) {
@@ -155,10 +155,12 @@ impl Robots {
         self.group.as_deref()
     }
 
+    /// The least time between two requests that the bot's group asks for.
     pub fn crawl_delay(&self) -> Option<Duration> {
         self.crawl_delay
     }
 
+    /// The addresses in the file's `Sitemap` lines.
     pub fn sitemaps(&self) -> impl Iterator<Item = Cow<'_, str>> {
         let lines = self.sitemaps.split(|byte| *byte == b'\n');
         lines
@@ -167,7 +169,7 @@ impl Robots {
     }
 
     /// An upper estimate of the memory held, counting an index that may be built later.
-    pub fn memory_bytes(&self) -> usize {
+    pub(crate) fn memory_bytes(&self) -> usize {
         let index = match self.index {
             Some(_) => LazyIndex::memory_bytes(self.rules.len(), self.patterns.len()),
             None => 0,

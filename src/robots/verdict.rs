@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 /// What robots.txt says about one URL and one bot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Verdict<'a> {
+    /// What decided.
     pub reason: Reason,
     /// The name in the bot's chain whose group applies, or `*`.
     pub group: Option<&'a str>,
@@ -13,11 +15,13 @@ pub struct Verdict<'a> {
 }
 
 impl Verdict<'_> {
+    /// Whether the bot may fetch the URL.
     pub fn allowed(&self) -> bool {
         self.reason.allows()
     }
 }
 
+/// Why robots.txt allows or forbids a URL.
 #[derive(
     Debug,
     Clone,
@@ -32,8 +36,11 @@ impl Verdict<'_> {
 #[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
 pub enum Reason {
+    /// The longest matching rule is an `Allow`.
     AllowRule,
+    /// The longest matching rule is a `Disallow`.
     DisallowRule,
     /// A group applies, and none of its rules matches.
     NoMatchingRule,
@@ -48,6 +55,7 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// Whether this reason lets the bot fetch the URL.
     pub fn allows(self) -> bool {
         !matches!(self, Self::DisallowRule | Self::Unreachable)
     }

@@ -1,7 +1,8 @@
 use std::time::Duration;
 
 use botportal::{
-    exclusions::{Effect, Entry, EntrySet, Scope, Status, Tally, Target, TargetError},
+    exclusions::Status,
+    internals::{Effect, Entry, EntrySet, Scope, Tally, Target, TargetError},
     names::{LazyUrl, UrlParts, parse_url},
 };
 use jiff::Timestamp;
@@ -25,7 +26,7 @@ fn status(set: &EntrySet, url: &str, bot: Option<&str>) -> Status {
 #[track_caller]
 fn assert_covers(entry: &Entry, covered: &[&str], not_covered: &[&str]) {
     let mut set = EntrySet::default();
-    set.add(entry);
+    set.add(entry, Default::default());
     for url in covered.iter().chain(not_covered) {
         assert_eq!(
             status(&set, url, None).excluded,
@@ -70,7 +71,9 @@ fn names_of_every_length_stay_covered_while_the_list_grows() {
         .map(|number| format!("{}{number}.x", "n".repeat(number % 12)))
         .collect();
     let mut set = EntrySet::default();
-    names.iter().for_each(|name| set.add(&removal(name, None)));
+    names
+        .iter()
+        .for_each(|name| set.add(&removal(name, None), Default::default()));
     for name in &names {
         for (front, is_covered) in [
             ("", true),
@@ -139,11 +142,14 @@ fn effects_add_up_per_bot() {
         (vec![], Effect::Slowed { delay: 30 }),
         (vec![], Effect::Slowed { delay: 5 }),
     ] {
-        set.add(&Entry {
-            bots,
-            effect,
-            ..removal("a.example", None)
-        });
+        set.add(
+            &Entry {
+                bots,
+                effect,
+                ..removal("a.example", None)
+            },
+            Default::default(),
+        );
     }
     let summary = |bot| {
         let status = status(&set, "a.example", bot);
@@ -181,12 +187,12 @@ proptest! {
         for (target, scope, lifts) in steps {
             if lifts && !plain.is_empty() {
                 let entry = plain.swap_remove(target.len() % plain.len());
-                prop_assert!(set.lift(&entry));
+                prop_assert!(set.lift(&entry, &Default::default()));
                 tally.subtract(Tally::of(&entry));
             } else {
                 let scope = [Scope::Domain, Scope::Host, Scope::Prefix, Scope::Url][scope];
                 let entry = removal(&target, Some(scope));
-                set.add(&entry);
+                set.add(&entry, Default::default());
                 tally.add(Tally::of(&entry));
                 plain.push(entry);
             }

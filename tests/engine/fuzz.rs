@@ -1,14 +1,13 @@
 //! Mutates real-looking input and feeds it to our own parsers. `BOTPORTAL_FUZZ_ROUNDS` makes it run longer.
 
 use botportal::{
-    exclusions::{
-        Entry, EntrySet, Scope, Target,
+    internals::{
+        Entry, EntrySet, RobotsFile, Scope, Target,
         export::{Format, export},
-        import,
+        findings, import, logs, suggest_block,
     },
     names::parse_url,
-    portal::bots::logs,
-    robots::{Robots, RobotsFile, findings, suggest_block},
+    robots::Robots,
 };
 use jiff::Timestamp;
 
@@ -52,7 +51,7 @@ fn robots(bytes: &[u8], text: &str) {
         .filter_map(|finding| finding.line);
     assert!(
         lines
-            .chain(Robots::of(&file, &chain).verdict(text).line)
+            .chain(Robots::parse(bytes, &chain).verdict(text).line)
             .all(|line| line as usize <= file.lines().count())
     );
     if let Ok(suggestion) = suggest_block(text, &[chain.to_vec()], &chain, &["/shut".into()]) {
@@ -72,7 +71,7 @@ fn target(text: &str) {
         };
         assert_eq!(entry.line().parse(), Ok(entry.clone()));
         let mut list = EntrySet::default();
-        list.add(&entry);
+        list.add(&entry, Default::default());
         let own = parse_url(&format!(
             "https://{}{}",
             entry.target.host,

@@ -1,6 +1,6 @@
 //! Lists as operators keep them, and as other crawlers want them.
 
-use botportal::exclusions::{
+use botportal::internals::{
     Entry, Listed, Scope,
     export::{Format, export},
     import::{self, List, Options, Refusal, SkipReason},
@@ -312,7 +312,7 @@ proptest! {
 #[test]
 fn a_list_past_the_limit_is_refused_before_it_is_read() {
     // Reading would stop at the NUL.
-    let file = "a.b\n".repeat(botportal::exclusions::MAX_ENTRIES + 1) + "\0";
+    let file = "a.b\n".repeat(botportal::internals::MAX_ENTRIES + 1) + "\0";
     let refusal = import::read(file.as_bytes(), &Options::default()).unwrap_err();
     assert_eq!(refusal, Refusal::TooMany);
 }
@@ -331,7 +331,7 @@ fn an_export_blocks_a_path_as_it_was_typed() {
         "/{a}^$*~'",
     ] {
         let entry = Entry::removal(
-            botportal::exclusions::Target::parse(&format!("a.example{path}"), None).unwrap(),
+            botportal::internals::Target::parse(&format!("a.example{path}"), None).unwrap(),
         );
         let text = |format| export([entry.clone()].into_iter(), format, NOW).text;
         let pattern =

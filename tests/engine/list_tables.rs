@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use botportal::exclusions::{
+use botportal::internals::{
     Listed,
     export::csv_with_provenance,
     import::{self, Options, Refusal, SkipReason},

@@ -20,10 +20,7 @@ mod suffixes;
 #[cfg(feature = "portal")]
 mod typed_targets;
 
-use botportal::{
-    names::{parse_url, path_and_query},
-    robots::Robots,
-};
+use botportal::{internals::path_and_query, names::parse_url, robots::Robots};
 use proptest::test_runner::{Config, RngSeed};
 
 fn seeded(cases: u32) -> Config {

@@ -1,6 +1,9 @@
 use std::collections::BTreeSet;
 
-use botportal::robots::{self, EditError, Robots, RobotsFile};
+use botportal::{
+    internals::{EditError, RobotsFile},
+    robots::{self, Robots},
+};
 use serde::Deserialize;
 
 use crate::{data, verdict, verdict_on};
@@ -75,7 +78,7 @@ fn a_rule_is_written_exactly_into_every_real_file_but_a_web_page() {
             ("Googlebot", "/a"),
             ("Googlebot", "/*?"),
         ] {
-            let text = match robots::suggest_block(
+            let text = match botportal::internals::suggest_block(
                 &served.to_text(),
                 &chains,
                 &[chosen.into()],

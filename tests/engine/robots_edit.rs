@@ -1,4 +1,7 @@
-use botportal::robots::{EditError, Robots, Suggestion, suggest_block};
+use botportal::{
+    internals::{EditError, Suggestion, suggest_block},
+    robots::Robots,
+};
 use proptest::{collection::vec, prelude::*};
 
 use crate::{seeded, verdict};

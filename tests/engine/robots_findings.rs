@@ -1,6 +1,9 @@
-use botportal::robots::{
-    FindingCode::{self, *},
-    MAX_FILE_BYTES, RobotsFile, findings,
+use botportal::{
+    internals::{
+        FindingCode::{self, *},
+        RobotsFile, findings,
+    },
+    robots::MAX_FILE_BYTES,
 };
 
 const BOTS: [&str; 2] = ["ExampleBot", "Example-AI"];

@@ -1,4 +1,7 @@
-use botportal::robots::{Robots, RobotsFile, findings};
+use botportal::{
+    internals::{RobotsFile, findings},
+    robots::Robots,
+};
 use proptest::{collection::vec, prelude::*};
 
 use crate::seeded;
@@ -67,7 +70,7 @@ proptest! {
         let bytes = pieces.concat();
         let file = RobotsFile::new(&bytes);
         let lines = file.lines().count() as u32;
-        let verdict_line = Robots::of(&file, &["ExampleBot"]).verdict("/%").line;
+        let verdict_line = Robots::parse(&bytes, &["ExampleBot"]).verdict("/%").line;
         let finding_lines = findings(&file, &["ExampleBot"]).into_iter().map(|finding| finding.line);
         for line in finding_lines.chain([verdict_line]).flatten() {
             prop_assert!((1..=lines).contains(&line));

@@ -1,6 +1,6 @@
 use std::{collections::BTreeSet, path::Path, process::Command};
 
-use botportal::names::Host;
+use botportal::internals::Host;
 
 use crate::data;
 

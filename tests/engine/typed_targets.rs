@@ -1,12 +1,9 @@
 //! Targets as people type them.
 
-use botportal::{
-    exclusions::{
-        Scope,
-        import::{self, Options, SkipReason},
-        typed::{Mistake, TargetReader},
-    },
-    names::Host,
+use botportal::internals::{
+    Host, Scope,
+    import::{self, Options, SkipReason},
+    typed::{Mistake, TargetReader},
 };
 
 fn read(site: Option<&str>, scope: Option<Scope>, typed: &str) -> Result<String, Mistake> {

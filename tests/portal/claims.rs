@@ -1,4 +1,4 @@
-use botportal::portal::platform::db::sql;
+use botportal::internals::sql;
 use serde_json::json;
 
 use crate::harness::{App, eventually, quick_profile};

@@ -1,10 +1,4 @@
-use botportal::{
-    exclusions::{Entry, Target},
-    portal::{
-        entries,
-        platform::{audit::Actor, db::sql},
-    },
-};
+use botportal::internals::{Actor, Entry, Target, entries, feed, sql};
 
 use crate::harness::{App, eventually};
 
@@ -45,19 +39,19 @@ async fn concurrent_writers_on_two_replicas_lose_nothing() {
     let add = async |number: usize| {
         let entry =
             Entry::removal(Target::parse(&format!("{}.example.org", number / 2), None).unwrap());
-        entries::add(
+        entries::add_all(
             portals[number % 2],
             &Actor::Command,
-            entries::Addition::of(entry),
+            vec![entries::Addition::of(entry)],
         )
         .await
-        .unwrap()
-        .1
+        .unwrap()[0]
+            .1
     };
     let added = futures_util::future::join_all((0..60).map(add)).await;
     assert_eq!(added.iter().filter(|is_new| **is_new).count(), 30);
     for portal in portals {
-        entries::feed::sync(portal).await.unwrap();
+        feed::sync(portal).await.unwrap();
         let is_excluded = |number| {
             let url = format!("https://{number}.example.org").parse().unwrap();
             portal.mirror.status(&url, None).unwrap().excluded

@@ -1,6 +1,9 @@
 use std::{fs, net::IpAddr};
 
-use botportal::crawler::{PortalClient, Worker};
+use botportal::{
+    crawler::{PortalClient, Worker},
+    internals::MirrorInsides,
+};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpSocket,

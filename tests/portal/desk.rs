@@ -1,4 +1,4 @@
-use botportal::portal::platform::db::sql;
+use botportal::internals::sql;
 
 use crate::harness::{App, Page, STAFF_EMAIL, STAFF_PASSWORD, Visitor};
 

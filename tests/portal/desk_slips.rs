@@ -1,6 +1,6 @@
 //! The desk on a busy day: changes of mind, colleagues, and mail that arrives in between.
 
-use botportal::portal::platform::db::sql;
+use botportal::internals::sql;
 
 use crate::harness::{App, Page, STAFF_EMAIL, STAFF_PASSWORD, Visitor};
 

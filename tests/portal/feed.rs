@@ -4,10 +4,9 @@ use std::{collections::BTreeSet, time::Duration};
 
 use botportal::{
     crawler::{PortalClient, StartError, Worker},
-    exclusions::{Entry, Target},
-    portal::{
+    internals::{
+        Actor, Entry, MirrorInsides, Target,
         entries::{self, Addition},
-        platform::audit::Actor,
     },
 };
 use serde_json::{Value, json};
@@ -230,10 +229,10 @@ async fn mirrors_end_equal_to_the_database_through_two_replicas_cuts_and_kills()
                     .await
                     .unwrap();
             } else {
-                entries::add(
+                entries::add_all(
                     app.portal(),
                     &Actor::Command,
-                    Addition::of(Entry::removal(target)),
+                    vec![Addition::of(Entry::removal(target))],
                 )
                 .await
                 .unwrap();

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path, time::Duration};
 
-use botportal::portal::app::tidy;
+use botportal::internals::tidy;
 
 use crate::harness::{App, Page, STAFF_EMAIL, STAFF_PASSWORD, Typed, Visitor};
 

@@ -1,4 +1,4 @@
-use botportal::portal::{entries::imports, platform::audit::Actor};
+use botportal::internals::{Actor, imports};
 use serde_json::{Value, json};
 
 use crate::{
@@ -177,7 +177,7 @@ async fn an_export_never_blocks_less_unless_told_that_it_may() {
 async fn a_full_list_takes_no_more_from_staff() {
     let mut app = App::start().await;
     app.write("list.txt", "a.example");
-    let full = botportal::portal::platform::db::sql("UPDATE list_head SET size = 10000000");
+    let full = botportal::internals::sql("UPDATE list_head SET size = 10000000");
     app.portal().db.write(full).await.unwrap();
     app.stop().await;
     for arguments in [

@@ -1,9 +1,6 @@
 //! The private page and the API say what the list says, whatever was asked before.
 
-use botportal::{
-    exclusions::{Entry, Target},
-    portal::{entries, platform::audit::Actor},
-};
+use botportal::internals::{Actor, Entry, Target, entries};
 use serde_json::json;
 
 use crate::harness::App;
@@ -188,10 +185,10 @@ async fn staff_are_shown_stored_entries_with_a_star_and_can_lift_them() {
         .await;
     assert!(!staff.get("/bot/admin").await.body.contains("search=*"));
     let literal = Entry::removal(Target::parse("example.org/shop/*", None).unwrap());
-    entries::add(
+    entries::add_all(
         app.portal(),
         &Actor::Command,
-        entries::Addition::of(literal),
+        vec![entries::Addition::of(literal)],
     )
     .await
     .unwrap();

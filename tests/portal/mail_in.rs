@@ -1,9 +1,6 @@
 use std::{collections::HashSet, fs};
 
-use botportal::portal::{
-    inbox::{self, incoming},
-    platform::settings::Database,
-};
+use botportal::internals::{Database, inbox, incoming};
 
 use crate::harness::{App, Mail, Page, Visitor, eventually, finish};
 
@@ -154,7 +151,7 @@ async fn a_mail_nested_without_end_is_stored_like_any_other() {
 async fn a_mail_of_countless_parts_appears_with_its_start_and_keeps_its_original() {
     let app = App::start().await;
     let mail = "From: a@example.org\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\r\nFirst words\r\n".to_owned() + &"--b\r\n\r\n".repeat(200_000);
-    botportal::portal::inbox::incoming::ingest(app.portal(), mail.as_bytes())
+    botportal::internals::incoming::ingest(app.portal(), mail.as_bytes())
         .await
         .unwrap();
     let staff = app.staff().await;

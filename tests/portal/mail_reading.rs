@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf};
 
-use botportal::portal::{inbox::incoming, platform::db::sql};
+use botportal::internals::{incoming, sql};
 use regex::bytes::Regex;
 
 use crate::harness::{App, Visitor, eventually};

@@ -34,6 +34,7 @@ mod mirror_leases;
 mod model;
 mod odd_servers;
 mod one_visitor;
+mod openapi;
 mod operators;
 mod other_crawlers;
 mod outages;

@@ -1,6 +1,6 @@
 use std::{cell::RefCell, time::Duration};
 
-use botportal::portal::platform::db::{Db, sql};
+use botportal::internals::{Db, MirrorInsides, sql};
 use futures_util::future::join_all;
 use serde_json::json;
 

@@ -1,4 +1,4 @@
-use botportal::portal::app::tidy;
+use botportal::internals::tidy;
 use serde_json::{Value, json};
 
 use crate::harness::{App, Visitor};

@@ -1,4 +1,4 @@
-use botportal::portal::entries::{open_purges, workers};
+use botportal::internals::{MirrorInsides, open_purges, workers};
 use serde_json::{Value, json};
 use sqlx::Connection;
 

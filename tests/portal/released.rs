@@ -1,9 +1,6 @@
 //! What version 0.1.0 stored.
 
-use botportal::{
-    exclusions::{Entry, Tally},
-    portal::platform::db::sql,
-};
+use botportal::internals::{Entry, Tally, sql};
 
 use crate::harness::{App, STAFF_EMAIL, STAFF_PASSWORD};
 

@@ -7,6 +7,8 @@ use crate::{
     harness::{App, Claim, Proxy, eventually, two_bots},
 };
 
+use botportal::internals::MirrorInsides;
+
 fn profile(operator: &str, search: &str) -> String {
     two_bots(operator, search, "name = 'Other'")
 }

@@ -1,6 +1,9 @@
 //! What was removed after a backup survives its restore.
 
-use botportal::{crawler::Worker, portal::platform::db::sql};
+use botportal::{
+    crawler::Worker,
+    internals::{MirrorInsides, sql},
+};
 use serde_json::json;
 
 use crate::{
@@ -156,7 +159,7 @@ async fn replicas_agree_after_a_restore_under_them() {
     let app = App::start().await;
     let running = app.replica().await;
     app.change(&["exclusions", "add", "a.example"]).await;
-    botportal::portal::entries::feed::sync(&running.portal)
+    botportal::internals::feed::sync(&running.portal)
         .await
         .unwrap();
     let mut tx = app.portal().db.begin().await.unwrap();
@@ -171,7 +174,7 @@ async fn replicas_agree_after_a_restore_under_them() {
     let started = app.replica().await;
     let all_say = async |is_excluded| {
         let url = "https://a.example/".parse().unwrap();
-        let says = |portal: &botportal::portal::platform::Portal| {
+        let says = |portal: &botportal::internals::Portal| {
             portal.mirror.status(&url, None).unwrap().excluded == is_excluded
         };
         eventually("agreement", async || {

@@ -1,4 +1,4 @@
-use botportal::portal::platform::settings::{Database, Settings};
+use botportal::internals::{Database, Settings};
 use tempfile::TempDir;
 
 use crate::harness::quick_profile;

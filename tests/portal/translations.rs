@@ -4,13 +4,6 @@ use std::{
     path::Path,
 };
 
-use botportal::{
-    crawler::Failure,
-    portal::platform::audit::Action,
-    robots::{FindingCode, Reason},
-};
-use strum::VariantArray;
-
 fn text_below(folder: &str) -> String {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
     let read = |path: &Path| {
@@ -47,7 +40,7 @@ fn messages(language: &str) -> BTreeMap<String, BTreeSet<String>> {
 #[test]
 fn every_language_has_the_same_messages_with_the_same_parts() {
     let english = messages("en");
-    for language in botportal::portal::platform::i18n::Language::all() {
+    for language in botportal::internals::Language::all() {
         let other = messages(language.code());
         for key in english.keys().chain(other.keys()) {
             assert_eq!(english.get(key), other.get(key), "{language}: {key}");
@@ -89,27 +82,84 @@ fn the_code_and_the_translations_name_the_same_keys() {
     }
 }
 
+/// Each family of messages, with the file and name of an enum that it is used for, and the variants that are never shown.
+const FAMILIES: &str = "
+action portal/platform/audit.rs Action
+check-url-error names/mod.rs NameError
+choice portal/claims/pages/request/answers.rs Pages
+choice portal/claims/terms/mod.rs Kind
+conversation portal/inbox/store.rs ConversationState
+conversation portal/inbox/store.rs View in all
+covers exclusions/target.rs Scope
+doubt portal/bots/visits.rs Doubt
+failure crawler/failure.rs Failure
+finding robots/findings.rs FindingCode
+import-refusal exclusions/import/mod.rs Refusal
+import-skip exclusions/import/mod.rs SkipReason
+mail portal/platform/outbox/mod.rs MailState
+name-error names/mod.rs NameError
+proof portal/claims/finding.rs ProofFinding
+question portal/claims/pages/request/steps.rs Step start check
+reason robots/verdict.rs Reason
+request portal/claims/store/requests.rs RequestState
+reverse portal/bots/reverse_dns.rs Outcome
+role portal/auth/staff.rs StaffRole
+role portal/auth/tokens.rs TokenRole
+scope exclusions/target.rs Scope
+severity robots/findings.rs Severity
+source exclusions/provenance.rs Source
+standing portal/bots/addresses.rs Standing
+still-applies portal/claims/outcome.rs Obstacle
+suggest-error robots/edit/mod.rs EditError
+target exclusions/typed.rs Mistake
+terms portal/claims/terms/mod.rs Kind
+wish-outside exclusions/target.rs Scope prefix url
+actor portal/admin/audit_page.rs NamedActor
+audit portal/admin/audit_page.rs Keyword
+";
+
+/// In snake case. They are read from the source, since most of these enums are private to their area.
+fn variants(file: &str, name: &str) -> Vec<String> {
+    let source =
+        fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(file)).unwrap();
+    let (_, rest) = source.split_once(&format!("enum {name} {{\n")).expect(name);
+    let lines = rest.lines().take_while(|line| *line != "}");
+    let names = lines
+        .map(|line| word(line.trim_start()))
+        .filter(|name| name.starts_with(char::is_uppercase));
+    let capital = regex::Regex::new(r"\B[A-Z]").unwrap();
+    names
+        .map(|name| capital.replace_all(name, "_$0").to_lowercase())
+        .collect()
+}
+
 #[test]
 fn every_variant_has_its_message() {
-    fn keys<V: VariantArray + Copy + Into<&'static str>>(family: &str) -> Vec<String> {
-        V::VARIANTS
+    let (english, mut covered) = (messages("en"), BTreeSet::new());
+    for row in FAMILIES.trim().lines() {
+        let [family, file, name, never_shown @ ..] = &Vec::from_iter(row.split(' '))[..] else {
+            panic!("{row}");
+        };
+        let variants = variants(file, name);
+        assert!(variants.len() > never_shown.len(), "{row}");
+        for variant in variants
             .iter()
-            .map(|variant| format!("{family}-{}", (*variant).into()))
-            .collect()
+            .filter(|variant| !never_shown.contains(&variant.as_str()))
+        {
+            let key = format!("{family}-{variant}");
+            let parts = english
+                .get(&key)
+                .unwrap_or_else(|| panic!("no translation for {key}"));
+            assert!(
+                *family != "finding" || parts.contains("fix"),
+                "{key} has no fix"
+            );
+        }
+        covered.insert(*family);
     }
-    let english = messages("en");
-    let families = [
-        keys::<Failure>("failure"),
-        keys::<Reason>("reason"),
-        keys::<Action>("action"),
-        keys::<FindingCode>("finding"),
-    ];
-    for key in families.concat() {
-        assert!(english.contains_key(&key), "no translation for {key}");
-    }
-    assert!(
-        keys::<FindingCode>("finding")
-            .iter()
-            .all(|key| english[key].contains("fix"))
+    let code = text_below("src") + &text_below("templates");
+    assert_eq!(
+        covered,
+        code.split("variant(\"").skip(1).map(word).collect()
     );
 }

@@ -1,10 +1,7 @@
-use botportal::portal::{
-    app::tidy,
-    platform::{
-        db::sql,
-        jobs::{self, Job, Lane},
-        settings::Database,
-    },
+use botportal::internals::{
+    Database, Portal, Result,
+    jobs::{self, Job, Lane},
+    sql, tidy,
 };
 use serde_json::Value;
 use tokio::net::UdpSocket;
@@ -158,20 +155,32 @@ async fn a_full_disk_refuses_the_write_and_loses_nothing() {
         .assert_says("We have your message");
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Broken {}
+
+impl Job for Broken {
+    const NAME: &str = "broken";
+    const LANE: Lane = Lane::Mailbox;
+
+    async fn run(self, _: &Portal) -> Result<jobs::Next> {
+        panic!("a bug")
+    }
+}
+
 #[tokio::test]
 async fn a_job_that_panics_counts_as_failing() {
     let app = App::start().await;
     let (portal, stop) = (app.server().portal.clone(), CancellationToken::new());
     // With no mailbox in the settings, nothing else works this lane.
     let mut tx = portal.db.begin().await.unwrap();
-    jobs::queue(&mut tx, &Job::PollMailbox, app.clock.now())
+    jobs::queue(&mut tx, Broken {}, app.clock.now())
         .await
         .unwrap();
     tx.commit().await.unwrap();
     tokio::spawn(jobs::work(
         portal,
         Lane::Mailbox,
-        |_, _| async { panic!("a bug") },
+        [jobs::Kind::of::<Broken>()].into(),
         stop,
     ));
     eventually("the failure", async || {

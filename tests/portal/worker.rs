@@ -1,28 +1,18 @@
 //! The gate and the fetcher, as a Rust worker and the `gate` route use them.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
-use botportal::crawler::{
-    ExclusionSource, Failure, FetchError, Fetcher, Gate, GateReason, PortalClient,
+use crate::harness::{Answer, App, eventually, quick_profile};
+use botportal::{
+    crawler::{Failure, FetchError, Fetcher, GateReason, PortalClient, Worker},
+    internals::fetcher_without_mirror,
 };
 use futures_util::future::join_all;
 use serde_json::json;
 
-use crate::harness::{Answer, App, eventually, quick_profile};
-
-async fn gate(app: &App) -> Arc<Gate> {
-    let portal = PortalClient::new(app.origin(), &app.token("worker").await).unwrap();
-    let (profile, http) = (portal.profile().await.unwrap(), app.portal().http.clone());
-    Arc::new(Gate::new(
-        &profile,
-        ExclusionSource::Portal(portal),
-        http,
-        app.clock.clone(),
-    ))
-}
-
 async fn fetcher(app: &App) -> Fetcher {
-    Fetcher::new(gate(app).await, None).unwrap()
+    let portal = PortalClient::new(app.origin(), &app.token("worker").await).unwrap();
+    fetcher_without_mirror(portal, app.portal().http.clone(), app.clock.clone()).await
 }
 
 #[track_caller]
@@ -261,4 +251,23 @@ async fn the_gate_allows_a_nameless_crawler_only_what_every_bot_may_fetch() {
             );
         }
     }
+}
+
+#[tokio::test]
+async fn many_urls_are_checked_in_order() {
+    let app = App::start().await;
+    app.change(&["add", "example.org/7"]).await;
+    let portal = PortalClient::new(app.origin(), &app.token("worker").await).unwrap();
+    let worker = Worker::start(portal, app.worker_settings(None))
+        .await
+        .unwrap();
+    let mut urls = Vec::from_iter((0..600).map(|number| format!("example.org/{}", number % 300)));
+    urls.push("mailto:a@example.org".into());
+    let statuses = worker.check_many(&urls, "ExampleBot").unwrap();
+    let is_closed = |index: &usize| !statuses[*index].is_ok_and(|status| !status.excluded);
+    assert_eq!(
+        Vec::from_iter((0..urls.len()).filter(is_closed)),
+        [7, 307, 600]
+    );
+    assert!(worker.check_many(&urls, "Nobody").is_err());
 }

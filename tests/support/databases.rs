@@ -1,4 +1,4 @@
-use botportal::portal::platform::random_code;
+use botportal::internals::random_code;
 use sqlx::{AssertSqlSafe, Connection};
 use url::Url;
 

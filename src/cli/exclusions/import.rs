@@ -14,13 +14,10 @@ use crate::{
         Scope,
         import::{List, MAX_FILE_BYTES, Options, Skipped},
     },
+    i18n::{Language, Message},
     portal::{
         entries::imports,
-        platform::{
-            Portal,
-            audit::Actor,
-            i18n::{Language, Message},
-        },
+        platform::{Portal, audit::Actor},
     },
 };
 
@@ -46,7 +43,7 @@ struct Report {
     /// None for a dry run.
     import: Option<i64>,
     added: usize,
-    /// By earlier imports.
+    /// How many of the file's entries earlier imports have already listed.
     already_listed: usize,
     /// How many of the added ones have their pages deleted.
     #[serde(skip_serializing_if = "is_zero")]
@@ -132,7 +129,7 @@ fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
     let size = file.metadata()?.len();
     anyhow::ensure!(size <= MAX_FILE_BYTES, TOO_LARGE);
     bytes.reserve_exact(size as usize);
-    // A pipe has no size.
+    // A pipe reports no size, so the limit is checked again while reading.
     let size = file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     anyhow::ensure!(size as u64 <= MAX_FILE_BYTES, TOO_LARGE);
     Ok(bytes)

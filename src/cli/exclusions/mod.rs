@@ -10,9 +10,10 @@ use serde::Serialize;
 use super::Context;
 use crate::{
     exclusions::{Effect, Entry, Scope, Target},
+    i18n::Language,
     portal::{
         entries::{self, Addition, imports},
-        platform::{Portal, audit::Actor, i18n::Language, input},
+        platform::{Portal, audit::Actor, input},
     },
 };
 

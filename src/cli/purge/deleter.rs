@@ -60,7 +60,8 @@ async fn tail(mut output: impl AsyncRead + Unpin) -> io::Result<Vec<u8>> {
     Ok(kept)
 }
 
-/// Kills a command with all that it has started, unless its id was taken out because it ended.
+/// When dropped, kills the command and every process that it started.
+/// The id is set to `None` once the command has ended, and then nothing is killed.
 struct ProcessGroup(Option<u32>);
 
 impl Drop for ProcessGroup {

@@ -18,7 +18,7 @@ use crate::{
 };
 
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
-/// A purge that timed out rests for so many times the timeout.
+/// After a purge times out, it is skipped for a period of `--timeout` multiplied by this number.
 const RESTS_FOR_TIMEOUTS: u32 = 5;
 const WATCH_INTERVAL: Duration = Duration::from_secs(10);
 
@@ -89,11 +89,12 @@ struct Pass<'a> {
     options: &'a Command,
     context: &'a Context,
     portal: &'a PortalClient,
-    /// The purges whose command timed out, and when. They rest, so that they do not take up every pass.
+    /// When each purge's command timed out, by purge id.
+    /// These purges are skipped for a while, so that they do not hold up every pass.
     hung: &'a mut HashMap<i64, Instant>,
     done: Vec<Purged>,
     to_retry: Vec<i64>,
-    /// How many stay due without another try.
+    /// How many purges timed out in this pass. They stay due, and this pass does not try them again.
     left: usize,
 }
 
@@ -101,7 +102,7 @@ impl Pass<'_> {
     async fn run(mut self) -> anyhow::Result<()> {
         let rest = self.options.timeout.saturating_mul(RESTS_FOR_TIMEOUTS);
         self.hung.retain(|_, since| since.elapsed() < rest);
-        // Asked anew before every attempt, so that a removal lifted meanwhile is not purged.
+        // The portal is asked for due purges before every attempt, so that a removal lifted meanwhile is not purged.
         let mut after = 0;
         loop {
             let mut batch = self.portal.due_purges(after, self.options.batch).await?;
@@ -114,7 +115,7 @@ impl Pass<'_> {
             if !self.to_retry.is_empty() {
                 tokio::time::sleep(pause).await;
             }
-            // One by one, so that a bad target does not take a batch with it again.
+            // Purges are retried one by one, so that one bad target cannot fail a whole batch again.
             for id in std::mem::take(&mut self.to_retry) {
                 let mut single = self.portal.due_purges(id - 1, 1).await?;
                 single.retain(|purge| purge.id == id);
@@ -133,7 +134,7 @@ impl Pass<'_> {
         };
         let is_single = batch.len() == 1;
         match deleter::run(&self.options.command, &batch, self.options.timeout).await {
-            // A batch's count cannot be shared out among its targets.
+            // The command prints one page count for the whole batch, so the count is reported only for a single target.
             Ok(pages) => {
                 for purge in batch {
                     self.confirm(purge, pages.filter(|_| is_single)).await?;
@@ -162,10 +163,10 @@ impl Pass<'_> {
     }
 
     async fn confirm(&mut self, purge: Purge, pages: Option<u64>) -> anyhow::Result<()> {
-        // The pages are gone, and deleting may be costly, so a short outage must not undo the pass.
+        // The confirmation is retried. Otherwise a short outage of the portal would make a costly deletion run again.
         let mut pauses = RETRY_PAUSES.into_iter();
         while let Err(error) = self.portal.confirm_purge(purge.id, pages).await {
-            // A proxy's own 404 has no detail.
+            // Only a 404 with a detail comes from the portal. A 404 without one may be a proxy's, and is retried.
             if let PortalError::Refused {
                 status: StatusCode::NOT_FOUND,
                 detail,

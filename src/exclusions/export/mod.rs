@@ -131,7 +131,7 @@ fn widest<'a>(sorted: &[&'a Entry]) -> Vec<&'a Target> {
     targets
 }
 
-/// Holds all that an entry is, and can be imported again.
+/// An entry's CSV cells. They hold the whole entry, so the row can be imported again.
 fn cells(
     Entry {
         target,
@@ -154,7 +154,7 @@ pub fn csv(entries: &[Entry]) -> String {
     table(&CSV_HEADER[..6], entries.iter().map(cells))
 }
 
-/// An import of this puts each entry back as what it was.
+/// CSV with the `source` and `purge` columns, so that an import restores each entry with its provenance.
 pub fn csv_with_provenance(entries: &[Listed]) -> String {
     let row = |listed: &Listed| {
         let Listed { entry, provenance } = &listed.clone().into_asked();
@@ -176,7 +176,8 @@ fn table(header: &[&str], mut rows: impl Iterator<Item = Vec<String>>) -> String
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
-/// Of the characters that start a formula, only `-` can start a name.
+/// Keeps a spreadsheet from reading the cell as a formula.
+/// Of the characters that start a formula, only `-` can start the name of a host or a bot.
 fn as_spreadsheet_text(cell: String) -> String {
     if cell.starts_with('-') {
         format!("'{cell}")
@@ -187,14 +188,15 @@ fn as_spreadsheet_text(cell: String) -> String {
 
 fn squid(Target { scope, host, .. }: &Target) -> String {
     match host.as_str().trim_matches(['[', ']']) {
-        // Versions of Squid differ on the brackets.
+        // Versions of Squid differ on whether an IPv6 address has brackets, so both forms are written.
         address if address.contains(':') => format!("{host}\n{address}"),
         name if *scope == Scope::Domain && !host.is_ip_address() => format!(".{name}"),
         name => name.to_owned(),
     }
 }
 
-/// Prefixes know no segment edge, so a path blocks somewhat more here than on the list.
+/// The target as Heritrix's SURT prefixes.
+/// These compare plain text, so `/cart` also blocks `/cartoons`, which the list itself does not.
 fn surt_prefix(target: &Target) -> String {
     let is_address = target.host.is_ip_address();
     let host: String = if is_address {

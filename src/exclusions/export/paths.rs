@@ -1,6 +1,6 @@
 //! The list knows one spelling for each path. Other crawlers compare the text as it comes.
 
-/// Each doubles the number of prefixes.
+/// How many characters of a path are written in both spellings. Each such character doubles the number of prefixes.
 const MOST_CHOICES: usize = 4;
 
 /// A canonical path's characters and escapes, each with the other spelling that it commonly has.
@@ -20,7 +20,7 @@ fn spellings(mut path: &str) -> impl Iterator<Item = (&str, Option<String>)> {
     })
 }
 
-/// For Java. It holds no `#` and no space, which would end a rule.
+/// A Java regular expression for the path's spellings. It holds no `#` and no space, which would end a rule.
 pub fn regex(path: &str) -> String {
     let literal = |piece: &str| match piece {
         _ if r".$*+?()[]|{}^\".contains(piece) => format!("\\{piece}"),
@@ -34,7 +34,8 @@ pub fn regex(path: &str) -> String {
     spellings(path).map(pattern).collect()
 }
 
-/// Every spelling starts with one of these. Past a few choices they end early, and so block more.
+/// Prefixes that cover every common spelling of the path. If more than `MOST_CHOICES` characters have two spellings,
+/// the prefixes are cut short, and so block more than the path.
 pub fn prefixes(path: &str) -> Vec<String> {
     let mut prefixes = vec![String::new()];
     for (piece, other) in spellings(path) {

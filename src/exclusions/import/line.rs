@@ -13,7 +13,7 @@ use crate::{
 
 pub type Found = Result<Target, SkipReason>;
 
-/// Words that make an exception in some list.
+/// Words by which other list formats mark a name as allowed instead of blocked.
 const EXCEPTIONS: [&str; 20] = [
     "accept",
     "allow",
@@ -60,7 +60,7 @@ pub fn is_comment(line: &str) -> bool {
 }
 
 pub fn has_target(text: &str) -> bool {
-    // A row that is skipped for its address must not pass for a heading, which nobody is told about.
+    // A wildcard or `#` address counts too. Otherwise its row would pass for a heading, and be dropped unreported.
     let is_address = |found: &Found| match found {
         Err(SkipReason::Pattern) => text.contains('.'),
         found => matches!(found, Ok(_) | Err(SkipReason::Fragment)),
@@ -68,7 +68,7 @@ pub fn has_target(text: &str) -> bool {
     targets(text, None).iter().any(is_address)
 }
 
-/// `scope` applies to names without a path.
+/// The targets in one line. See [`Options::scope`](super::Options::scope) for the meaning of `scope`.
 pub fn targets(line: &str, scope: Option<Scope>) -> Vec<Found> {
     // Old DOS programs end a file with this character.
     let line = trim_pasted(line.trim_end_matches('\u{1A}'));
@@ -121,7 +121,7 @@ pub fn targets(line: &str, scope: Option<Scope>) -> Vec<Found> {
             {
                 0 => found.truncate(1),
                 count if count == found.len() => {}
-                // A name with a note. After a path, the words could be part of it.
+                // A name followed by a note. This does not apply to a path, since the words could be part of the path.
                 1 if found[0].is_ok()
                     && has_note(line)
                     && !first.trim_end_matches('/').replace("//", "").contains('/') =>
@@ -135,7 +135,8 @@ pub fn targets(line: &str, scope: Option<Scope>) -> Vec<Found> {
     }
 }
 
-/// Whether the words after a name are marked as a person's note. Any others may be a program's, and make an exception.
+/// Whether a bullet, bracket or dash marks the words after a name as a person's note.
+/// Unmarked words may be another program's syntax for allowing the name.
 fn has_note(line: &str) -> bool {
     let second = line.split_whitespace().nth(1).unwrap_or_default();
     ["- ", "* ", "• "]
@@ -155,7 +156,7 @@ fn split_names(word: &str) -> impl Iterator<Item = &str> {
     word.trim_end_matches([',', ';']).splitn(parts, [',', ';'])
 }
 
-/// Whether a hosts file blocks a name by giving it this address. A public one is where the site really is.
+/// Whether a hosts file blocks a name by giving it this address. A public address blocks nothing: the site is there.
 fn is_sinkhole(address: &str) -> bool {
     match address.parse() {
         Ok(IpAddr::V4(address)) => {

@@ -10,14 +10,15 @@ use serde::Serialize;
 
 use super::{Entry, Listed, MAX_ENTRIES, Scope};
 
-/// Packed or unpacked.
+/// The limit on a file's size, both before and after unpacking.
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
-/// A line's words or cells take many times its size.
+/// Lines are limited because splitting one into words or cells takes many times its size in memory.
 const MAX_LINE_BYTES: usize = 256 << 10;
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
-    /// For names without a path; unset means the domain with its subdomains.
+    /// `Host` and `Domain` apply only to names without a path; `Prefix` and `Url` apply to every address.
+    /// If unset, a name means the domain with its subdomains.
     pub scope: Option<Scope>,
     /// A table's column by its heading or its number, where the file does not make it plain.
     pub column: Option<String>,
@@ -53,16 +54,16 @@ pub enum SkipReason {
     Pattern,
     /// The part after `#` names the page.
     Fragment,
-    /// It hides an element, names a path or makes an exception.
+    /// An ad blocker's rule that blocks no whole domain: it hides an element, names a path or makes an exception.
     AdblockRule,
-    /// It allows a name, or sends it elsewhere.
+    /// A DNS server's rule that allows a name or sends it elsewhere.
     DnsRule,
-    /// Another cell of its row, or a heading above it, may make it one.
+    /// Another cell in the row, or a heading above, suggests that the address is meant to be allowed.
     Exception,
     /// A hosts file's own plumbing, such as `localhost`.
     LocalName,
     Ambiguous,
-    /// The scope, bots or effect in a row of our own export.
+    /// A row of our own CSV export has an invalid scope, bot, effect or provenance.
     BadTerms,
     Repeated,
 }
@@ -94,7 +95,7 @@ pub enum Refusal {
 pub fn read(file: &[u8], options: &Options) -> Result<List, Refusal> {
     let file = packed::unpack(file)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&file);
-    // Counting takes a small part of the time and memory that reading does.
+    // Lines are counted first, so that a list that is too long is refused before the costly parsing.
     let likely_entries = text
         .lines()
         .filter(|line| line.contains('.') && !line::is_comment(line))

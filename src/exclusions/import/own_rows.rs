@@ -25,7 +25,8 @@ pub fn read(
     };
     let typed = target.trim_start_matches('\'');
     let target = match optional(scope)? {
-        // A whole row is our own, and staff confirmed a public suffix when they first listed it.
+        // A row with both scope and effect comes from our own export.
+        // It may name a public suffix, since staff confirmed that when they first listed it.
         Some(scope) if !effect.is_empty() => {
             Target::parse(typed, Some(scope)).map_err(|_| SkipReason::NoAddress)?
         }
@@ -46,7 +47,7 @@ pub fn read(
         effect: Effect::new(kind, optional(until)?, optional(delay)?)
             .map_err(|_| SkipReason::BadTerms)?,
     };
-    // An operator's own table may have a column `source` too, so it counts only beside `purge`.
+    // An operator's own table may have a `source` column too, so `source` is read only if `purge` is filled in.
     let provenance = match purge.to_lowercase().as_str() {
         "" => Provenance::default(),
         word @ ("yes" | "no") => Provenance {

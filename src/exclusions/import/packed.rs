@@ -50,7 +50,8 @@ fn sheet_with_addresses(file: &[u8]) -> Result<String, Refusal> {
     }
 }
 
-/// With tabs between the cells, and each row on the line of its number. Cell by cell, since one far cell makes a range huge.
+/// The sheet as tab-separated text, with row N on line N.
+/// It is read cell by cell, because loading it as a range would take huge memory if one cell lies far from the others.
 fn as_table(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<String, Refusal> {
     let mut cells = workbook
         .worksheet_cells_reader(sheet)
@@ -61,7 +62,7 @@ fn as_table(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<String, R
         .map_err(|_| Refusal::Damaged)?
     {
         let value = match (Data::from(cell.value).to_string(), cell.formula) {
-            // Some programs save no result. The row is then named as skipped.
+            // Some programs save a formula without its result. This placeholder gets the row reported as skipped.
             (value, Some(_)) if value.is_empty() => "=?".to_owned(),
             (value, _) => value,
         };
@@ -86,7 +87,7 @@ fn as_table(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<String, R
         );
         (row, column) = (cell_row, cell_column);
         let value = value.replace(['\t', '\r', '\n'], " ");
-        // Unquoted, its separators would pass for the table's.
+        // A cell with these characters is quoted, so that they are not taken for the table's separators.
         match value.contains(['"', ',', ';', '|']) {
             true => text += &format!("\"{}\"", value.replace('"', "\"\"")),
             false => text += &value,

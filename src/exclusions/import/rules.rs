@@ -63,7 +63,7 @@ fn dnsmasq_option(line: &str) -> Option<Vec<Found>> {
     };
     let (names, answer) = rest.split_whitespace().next()?.rsplit_once('/')?;
     let leads_nowhere = |address: IpAddr| address.is_unspecified() || address.is_loopback();
-    // For a server, `#` means the usual one. For an address, it means the null address.
+    // After `server=`, `#` means the usual server and blocks nothing. After `address=`, it means the null address.
     if answer.is_empty() || is_address && (answer == "#" || answer.parse().is_ok_and(leads_nowhere))
     {
         return Some(names.split('/').map(|name| target(name, None)).collect());
@@ -99,7 +99,7 @@ fn policy_record(line: &str) -> Option<Found> {
     words
         .find(|word| !is_lifetime_or_class(word))
         .filter(|kind| kind.eq_ignore_ascii_case("CNAME"))?;
-    // Such a last label makes the record about an address or a name server.
+    // A label such as `rpz-ip` or `rpz-nsdname` makes the record match an address or a name server, not a site.
     let is_about_name = !name.contains(".rpz-");
     // A name with a final dot has the name of the policy zone at its end.
     if name.ends_with('.') && name.contains(".rpz") {

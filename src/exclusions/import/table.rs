@@ -44,7 +44,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     // With UTF-8 input and rows of any length, no row can fail.
     let records = reader.from_reader(text.as_bytes()).into_records().flatten();
     let numbered = records.map(move |record| {
-        // A position lies before the blank lines that the reader skipped.
+        // The CSV reader reports the position before any blank lines that it skipped, so those lines are added.
         let line = record.position().map_or(0, |at| {
             at.line()
                 + text
@@ -97,7 +97,7 @@ impl Layout {
                 .filter(|row| row.1.len() > 1 && has_target(row))
                 .count()
         };
-        // A header outweighs the count, since addresses may hold any separator.
+        // A separator that yields a header beats one that only splits more rows, since URLs may hold any separator.
         let has_header = |sample: &[Row]| {
             let mut above = sample.iter().take_while(|row| !has_target(row));
             split_rows(sample) > 0
@@ -215,7 +215,8 @@ impl Layout {
         Ok(())
     }
 
-    /// Under a heading, `OK` is more likely a status than a mail server's word for an exception.
+    /// Whether a cell marks the row as allowed. `OK` does so in a mail server's access list, but counts only in a table
+    /// without a header. Under a header it is more likely a status.
     fn may_be_exception(&self, record: &StringRecord) -> bool {
         let is_action = |cell: &str| {
             line::is_exception(cell) || self.header.is_none() && cell.eq_ignore_ascii_case("ok")
@@ -223,7 +224,8 @@ impl Layout {
         record.len() > 1 && record.iter().any(is_action)
     }
 
-    /// A note of several lines is fine; one whose lines look like rows has lost its closing quote.
+    /// Whether a cell has swallowed later rows because its closing quote is missing.
+    /// A cell of several lines is fine unless those lines look like rows.
     fn holds_rows(&self, cell: &str) -> bool {
         let is_row = |text: &str| {
             let cells: Vec<_> = text.split(char::from(self.separator)).collect();

@@ -10,6 +10,7 @@ use crate::portal::{
         second_factor::{self, Enrolment},
         staff::{self, Staff},
     },
+    links,
     platform::{Result, limits::Visitor},
     web::{Desk, Form, FormState, Frame, Next},
 };
@@ -18,7 +19,7 @@ use crate::portal::{
 #[serde(default)]
 pub struct AccountForm {
     notices: bool,
-    /// Whether the form with that tick was the one that was sent.
+    /// Whether the form with the `notices` checkbox was sent. A browser sends nothing for an unticked checkbox.
     has_notices: bool,
     /// The key that the page offered for a second factor.
     secret: Option<String>,

@@ -1,9 +1,9 @@
 //! What needs attention, as the start page and the metrics both count it.
 
 use crate::portal::{
-    claims::carrying_out,
-    entries::{open_purges, workers},
-    inbox,
+    claims,
+    fleet::{open_purges, workers},
+    inbox, links,
     platform::{
         Portal, Result,
         outbox::{self, Troubled},
@@ -17,7 +17,7 @@ pub struct Gauge {
     pub metric: &'static str,
     pub label: &'static str,
     pub count: i64,
-    pub href: &'static str,
+    pub href: String,
     pub is_alarming: bool,
 }
 
@@ -28,7 +28,7 @@ pub struct Attention {
 
 pub async fn survey(portal: &Portal) -> Result<Attention> {
     let (inbox, now) = (inbox::counts(portal, None).await?, portal.clock.now());
-    let held = carrying_out::held(portal).await?.len();
+    let held = claims::held(portal).await?.len();
     let purges = open_purges::list(portal, i64::MAX, COUNTED).await?.len();
     let workers = workers::list(portal)
         .await?
@@ -38,12 +38,12 @@ pub async fn survey(portal: &Portal) -> Result<Attention> {
     let mail = outbox::troubled(portal, COUNTED).await?;
     #[rustfmt::skip]
     let rows = [
-        ("conversations_open", "home-open", inbox.open, "/bot/admin/inbox", false),
-        ("conversations_overdue", "home-overdue", inbox.overdue, "/bot/admin/inbox?view=due", true),
-        ("requests_held", "home-held", held as i64, "/bot/admin/claims", false),
-        ("purges_open", "home-purges", purges as i64, "/bot/admin/workers", false),
-        ("workers_troubled", "home-workers", workers as i64, "/bot/admin/workers", true),
-        ("mail_troubled", "home-mail", mail.len() as i64, "#mail", true),
+        ("conversations_open", "home-open", inbox.open, links::INBOX.to_string(), false),
+        ("conversations_overdue", "home-overdue", inbox.overdue, format!("{}?view=due", links::INBOX), true),
+        ("requests_held", "home-held", held as i64, links::CLAIMS.to_string(), false),
+        ("purges_open", "home-purges", purges as i64, links::WORKERS.to_string(), false),
+        ("workers_troubled", "home-workers", workers as i64, links::WORKERS.to_string(), true),
+        ("mail_troubled", "home-mail", mail.len() as i64, "#mail".into(), true),
     ];
     let gauges = rows.map(|(metric, label, count, href, is_alarming)| Gauge {
         metric,

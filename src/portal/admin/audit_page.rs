@@ -4,6 +4,7 @@ use axum::{extract::Query, response::Response};
 use crate::{
     exclusions::Entry,
     portal::{
+        links,
         platform::{
             Result,
             audit::{self, Action, Line},
@@ -19,15 +20,35 @@ struct AuditPage {
     lines: Paged<Line>,
 }
 
+/// The actors that are shown in words. Staff are shown by their address.
+#[derive(Clone, Copy, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+enum NamedActor {
+    Claim,
+    Token,
+    Command,
+    Portal,
+}
+
+#[derive(Clone, Copy, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+enum Keyword {
+    Dns,
+    File,
+    Agent,
+    Admin,
+    Disabled,
+    Enabled,
+    On,
+    Off,
+}
+
 impl AuditPage {
     fn who(&self, line: &Line) -> String {
         let (kind, id) = line.actor.split_once(':').unwrap_or((&line.actor, ""));
-        match ["claim", "token", "command"]
-            .iter()
-            .find(|known| **known == kind)
-        {
-            Some(kind) => self.page.variant("actor", kind).with("id", id).to_string(),
-            None => self.page.readable(id),
+        match kind.parse::<NamedActor>() {
+            Ok(kind) => self.page.variant("actor", &kind).with("id", id).to_string(),
+            Err(_) => self.page.readable(id),
         }
     }
 
@@ -38,15 +59,13 @@ impl AuditPage {
 
     /// Some actions note a keyword in place of a reason that someone typed.
     fn detail(&self, line: &Line) -> String {
-        let keywords: &[&'static str] = match line.action {
-            Action::ClaimProved => &["dns", "file"],
-            Action::StaffChanged => &["agent", "admin", "disabled", "enabled"],
-            Action::SecondFactorChanged => &["on", "off"],
-            _ => &[],
-        };
-        match keywords.iter().find(|keyword| **keyword == line.reason) {
-            Some(keyword) => self.page.variant("audit", keyword).to_string(),
-            None => line.reason.clone(),
+        let has_keyword = matches!(
+            line.action,
+            Action::ClaimProved | Action::StaffChanged | Action::SecondFactorChanged
+        );
+        match line.reason.parse::<Keyword>() {
+            Ok(keyword) if has_keyword => self.page.variant("audit", &keyword).to_string(),
+            _ => line.reason.clone(),
         }
     }
 }

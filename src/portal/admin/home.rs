@@ -7,11 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::attention::{self, Attention, COUNTED, Gauge};
 use crate::portal::{
-    entries,
-    inbox::incoming::mailbox::{self, MailboxState},
+    claims, entries,
+    inbox::{
+        self,
+        incoming::mailbox::{self, MailboxState},
+    },
+    links,
     platform::{
         Portal, Result,
-        db::sql,
+        db::Time,
         outbox::{self, MailState, Troubled},
     },
     web::{Desk, Form, FormState, Frame, Next},
@@ -54,32 +58,21 @@ impl HomePage<'_> {
 }
 
 async fn bars(portal: &Portal) -> Result<Vec<Bar>> {
-    let first = portal.clock.now().as_millisecond() / DAY_MILLISECONDS - (DAYS - 1);
-    let per_day = async |table: &str| {
-        let counts = sql(format!(
-            "SELECT created_at / {DAY_MILLISECONDS}, count(*) FROM {table} WHERE created_at >= $1 GROUP BY 1"
-        ));
-        counts
-            .bind(first * DAY_MILLISECONDS)
-            .all::<(i64, i64)>(&portal.db)
-            .await
-    };
-    let (messages, requests) = (
-        per_day("conversations").await?,
-        per_day("claim_requests").await?,
-    );
-    let on = |day, counts: &[(i64, i64)]| {
-        counts
-            .iter()
-            .find(|(counted, _)| *counted == day)
-            .map_or(0, |(_, count)| *count)
+    let today = portal.clock.now().as_millisecond() / DAY_MILLISECONDS;
+    let start_of = |day| Timestamp::from_millisecond(day * DAY_MILLISECONDS).unwrap_or_default();
+    let days = Vec::from_iter((today + 1 - DAYS..=today).map(start_of));
+    let messages = inbox::conversations_per_day(&portal.db, days[0]).await?;
+    let requests = claims::requests_per_day(&portal.db, days[0]).await?;
+    let on = |day, counts: &[(Time, i64)]| {
+        let found = counts.iter().find(|(counted, _)| counted.0 == day);
+        found.map_or(0, |(_, count)| *count)
     };
     let bar = |day| Bar {
-        day: Timestamp::from_millisecond(day * DAY_MILLISECONDS).unwrap_or_default(),
+        day,
         messages: on(day, &messages),
         requests: on(day, &requests),
     };
-    Ok((first..first + DAYS).map(bar).collect())
+    Ok(days.into_iter().map(bar).collect())
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -1,9 +1,13 @@
 //! Staff pages that span areas.
 
-pub mod account;
-pub mod attention;
-pub mod audit_page;
-pub mod home;
-pub mod privacy;
-pub mod sign_in;
-pub mod team;
+mod account;
+mod area;
+pub(crate) mod attention;
+mod audit_page;
+mod home;
+pub(super) mod links;
+mod privacy;
+mod sign_in;
+mod team;
+
+pub use area::AREA;

@@ -1,9 +1,6 @@
-//! Personal data across the inbox and claims: export, erasure and retention. Exclusions always stay.
+//! Personal data across the inbox and claims: export and erasure. Exclusions always stay.
 
-use std::{
-    io::{Cursor, Write},
-    time::Duration,
-};
+use std::io::{Cursor, Write};
 
 use askama::Template;
 use axum::response::Response;
@@ -17,6 +14,7 @@ use crate::portal::{
         self,
         privacy::{Holding, Written},
     },
+    links,
     platform::{
         Error, Portal, Result,
         audit::{self, Actor},
@@ -41,7 +39,8 @@ struct Account {
     role: staff::StaffRole,
     has_second_factor: bool,
     disabled_at: Option<Time>,
-    /// Without their subjects, which may name other people.
+    /// The time and kind of each action in the audit log.
+    /// Their subjects are left out, because they may name other people.
     actions: Vec<(Time, &'static str)>,
     messages: Vec<Written>,
 }
@@ -129,16 +128,6 @@ impl PersonalData {
         tx.commit().await?;
         Ok(portal.db.empty_log().await?)
     }
-}
-
-pub async fn apply_retention(portal: &Portal) -> Result<()> {
-    let before = portal.clock.now()
-        - Duration::from_secs(u64::from(portal.settings.retention.days) * 86_400);
-    Error::any_of([
-        inbox::privacy::delete_finished(portal, before).await,
-        claims::forget_old_addresses(portal, before).await,
-        outbox::forget_old(portal, before).await,
-    ])
 }
 
 #[derive(Template)]

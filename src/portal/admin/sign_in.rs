@@ -14,11 +14,10 @@ use crate::portal::{
         invitations::{self, Invitation},
         sessions,
     },
-    platform::{Result, Secret, limits::Visitor},
-    web::{Form, FormState, Frame, Next, SIGN_IN_PATH},
+    links,
+    platform::{Result, Secret, limits::Visitor, link::DESK},
+    web::{Form, FormState, Frame, Next},
 };
-
-const HOME: &str = "/bot/admin";
 
 #[derive(Deserialize)]
 pub struct Destination {
@@ -29,9 +28,9 @@ impl Destination {
     /// Only a page of the desk, so that a link to our sign-in cannot lead elsewhere.
     fn path(&self) -> &str {
         let is_ours = |next: &&str| {
-            next.starts_with(HOME) && next.bytes().all(|byte| byte.is_ascii_graphic())
+            next.starts_with(DESK) && next.bytes().all(|byte| byte.is_ascii_graphic())
         };
-        self.next.as_deref().filter(is_ours).unwrap_or(HOME)
+        self.next.as_deref().filter(is_ours).unwrap_or(DESK)
     }
 }
 
@@ -74,7 +73,7 @@ impl Form for SignInForm {
 
 pub async fn sign_out(session: Session) -> Result<Redirect> {
     sessions::end(&session).await?;
-    Ok(Redirect::to(SIGN_IN_PATH))
+    Ok(Redirect::to(&links::SIGN_IN.to_string()))
 }
 
 #[derive(Template)]
@@ -109,6 +108,6 @@ impl Form for PasswordForm {
 
     async fn act(&mut self, (page, secret): &Self::Context, (): ()) -> Result<Next> {
         let staff = invitations::set_password(&page.web, secret, &self.email, &self.password);
-        Ok(Next::signed_in(HOME, &staff.await?))
+        Ok(Next::signed_in(links::HOME, &staff.await?))
     }
 }

@@ -9,9 +9,10 @@ use crate::portal::{
     auth::{
         invitations,
         staff::{self, Staff, StaffChange, StaffRole},
-        stores::{self, Store},
         tokens::{self, Token, TokenRole},
     },
+    fleet::stores::{self, Store},
+    links,
     platform::Result,
     web::{Admin, Form, FormState, Frame, Next},
 };
@@ -118,7 +119,7 @@ impl Form for TokenForm {
         let (portal, actor) = (&desk.page.web, desk.staff.actor());
         Ok(match action {
             TokenAction::Create => {
-                let secret = tokens::create(portal, &actor, &self.name, self.role).await?;
+                let secret = stores::create_token(portal, &actor, &self.name, self.role).await?;
                 Next::Reveal(secret.reveal().to_owned())
             }
             TokenAction::Rotate(name) => {

@@ -29,7 +29,7 @@ pub enum Health {
 }
 
 #[derive(Serialize)]
-pub struct Finding {
+pub struct Diagnosis {
     pub subject: &'static str,
     pub health: Health,
     pub text: String,
@@ -45,7 +45,7 @@ fn warning(text: &str) -> Outcome {
     Ok((Health::Warning, text.into()))
 }
 
-pub async fn examine(settings: &Settings) -> Vec<Finding> {
+pub async fn examine(settings: &Settings) -> Vec<Diagnosis> {
     let operator = &settings.profile.operator;
     let legal = |is_set, key: &str| match is_set {
         true => fine("every page links it"),
@@ -68,15 +68,15 @@ pub async fn examine(settings: &Settings) -> Vec<Finding> {
         ("smtp", smtp),
         ("imap", imap),
     ];
-    let finding = |(subject, outcome): (_, Outcome)| {
+    let diagnosis = |(subject, outcome): (_, Outcome)| {
         let (health, text) = outcome.unwrap_or_else(|error| (Health::Problem, with_causes(&error)));
-        Finding {
+        Diagnosis {
             subject,
             health,
             text,
         }
     };
-    outcomes.map(finding).into()
+    outcomes.map(diagnosis).into()
 }
 
 fn public_url(settings: &Settings) -> Outcome {

@@ -1,8 +1,7 @@
 //! Starts and stops the portal: its listener, its jobs and its copy of the list.
 
 mod background;
-pub mod doctor;
-mod listener;
+pub(crate) mod doctor;
 mod metrics;
 mod openapi;
 mod routes;
@@ -14,19 +13,27 @@ use tokio::net::TcpListener;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use url::Url;
 
-pub use self::{background::tidy, listener::serve_until};
+#[cfg(feature = "internals")]
+pub use self::background::tidy;
 use super::{
+    admin,
     auth::invitations,
-    bots::addresses,
-    claims,
-    entries::{
-        self,
-        binding::{self, Fit},
-    },
-    inbox::{incoming::mailbox, saved_replies},
+    bots, checker, claims, entries, fleet, inbox,
     platform::{Portal, db::Db, settings::Settings},
+    web::{self, Area, Web},
 };
-use crate::crawler::Clock;
+use crate::{crawler::Clock, sidecar::serve_until};
+
+static AREAS: [Area; 8] = [
+    web::AREA,
+    bots::AREA,
+    entries::AREA,
+    fleet::AREA,
+    checker::AREA,
+    claims::AREA,
+    inbox::AREA,
+    admin::AREA,
+];
 
 /// After this, requests and jobs under way are abandoned. Jobs resume at the next start.
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(10);
@@ -48,24 +55,21 @@ impl Server {
         };
         let db = Db::open(&settings.database, true).await?;
         let portal = Arc::new(Portal::new(settings, db, clock)?);
-        binding::rebind(&portal, Fit::Exact).await?;
-        entries::feed::sync(&portal)
-            .await
-            .context("cannot load the exclusion list")?;
-        addresses::adopt_profile(&portal).await?;
-        claims::keep_record_names(&portal).await?;
-        saved_replies::seed(&portal).await?;
-        mailbox::schedule(&portal).await?;
+        for area in &AREAS {
+            for step in area.start {
+                step(&portal).await?;
+            }
+        }
         let first_account_link = invitations::first_account_link(&portal).await?;
 
         let (stop, tasks) = (CancellationToken::new(), TaskTracker::new());
         background::spawn(&portal, &tasks, &stop);
-        let router = routes::router(portal.clone(), stop.clone())?;
+        let router = routes::router(Web::new(portal.clone(), stop.clone()))?;
         tasks.spawn(serve_until(listener, router, stop.clone()));
         if let Some(listener) = metrics_listener {
             tasks.spawn(serve_until(
                 listener,
-                super::web::Routes::new(metrics::router(portal.clone())),
+                metrics::router(portal.clone()),
                 stop.clone(),
             ));
         }

@@ -1,26 +1,17 @@
 //! The API's description, put together from the handlers and their types.
 
-use axum::Json;
 use utoipa::{
     OpenApi,
     openapi::{
-        self, Content, Ref, ResponseBuilder,
+        self, Content, Ref, ResponseBuilder, Server,
         security::{Http, HttpAuthScheme, SecurityScheme},
     },
 };
 
-use crate::{
-    exclusions::export::Format,
-    portal::{
-        bots, checker, claims,
-        entries::api::{checks, feed, purges},
-        web::api::Problem,
-    },
-};
+use crate::{crawler::API_PATH, exclusions::export::Format, sidecar::Problem};
 
 #[derive(OpenApi)]
 #[openapi(
-    servers((url = "/bot/api/v1")),
     components(schemas(Problem, Format)),
     tags(
         (name = "anyone", description = "Needs no token."),
@@ -29,38 +20,13 @@ use crate::{
         (name = "indexer", description = "Needs an indexer's token."),
         (name = "provisioner", description = "Needs a provisioner's token."),
     ),
-    paths(
-        bots::api::profile,
-        bots::api::check,
-        bots::api::check_log,
-        bots::api::history,
-        bots::api::add,
-        bots::api::retire,
-        checker::api::check,
-        checker::api::write,
-        claims::api::create,
-        claims::api::show,
-        claims::api::verify,
-        claims::api::request,
-        claims::api::cancel,
-        claims::api::erase_email,
-        claims::api::erase,
-        claims::api::retire_others,
-        checks::gate,
-        checks::check_one,
-        checks::check_many,
-        feed::whole,
-        feed::changes,
-        feed::hand_back,
-        feed::release,
-        purges::due,
-        purges::confirm,
-    )
 )]
 struct Api;
 
-pub async fn document() -> Json<openapi::OpenApi> {
-    let mut api = Api::openapi();
+/// Adds what all routes share to the description that their handlers give.
+pub fn document(routes: openapi::OpenApi) -> openapi::OpenApi {
+    let mut api = Api::openapi().merge_from(routes);
+    api.servers = Some(vec![Server::new(API_PATH)]);
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     api.components
         .get_or_insert_default()
@@ -83,5 +49,5 @@ pub async fn document() -> Json<openapi::OpenApi> {
             .responses
             .insert("default".into(), problem.clone().into());
     }
-    Json(api)
+    api
 }

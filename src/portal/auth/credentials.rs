@@ -4,14 +4,16 @@ use super::{
     password, second_factor,
     staff::{Staff, account_name},
 };
-use crate::portal::platform::{
-    Error, Portal, Result, allowance,
-    db::sql,
+use crate::{
     i18n::Message,
-    limits::{Activity, Visitor},
+    portal::platform::{
+        Error, Portal, Result, allowance,
+        db::sql,
+        limits::{Activity, Visitor},
+    },
 };
 
-/// Only someone who knows the password can use these up.
+/// How many one-time codes an account may try in a day. Only attempts with the right password count.
 const DAILY_CODE_ATTEMPTS: i64 = 50;
 
 /// Throttled by visitor and not by account, so that a stranger cannot lock anyone out.
@@ -54,7 +56,7 @@ pub async fn sign_in(
     Ok(staff)
 }
 
-/// Before a change that an open session alone must not be enough for.
+/// Asks for the password again, before a change that is too sensitive to allow on an open session alone.
 pub async fn confirm_password(
     portal: &Portal,
     visitor: Visitor,

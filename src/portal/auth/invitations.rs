@@ -8,11 +8,16 @@ use super::{
     password,
     staff::{Staff, StaffRole, account_name, by_email, by_id, store_password},
 };
-use crate::portal::platform::{
-    Error, FieldErrors, Portal, Result, Secret,
-    audit::{Action, Actor},
-    db::{Tx, sql},
+use crate::{
     i18n::Message,
+    portal::{
+        links,
+        platform::{
+            Error, FieldErrors, Portal, Result, Secret,
+            audit::{Action, Actor},
+            db::{Tx, sql},
+        },
+    },
 };
 
 const FIRST_ACCOUNT_LINK: Duration = Duration::from_secs(3600);
@@ -46,7 +51,8 @@ pub async fn invite(portal: &Portal, actor: &Actor, email: &str, role: StaffRole
     issue(portal, tx, actor, &staff, Action::StaffInvited).await
 }
 
-/// A link that sets a new password and removes the second factor. One's own password is changed by giving the old one.
+/// Makes a link that sets a new password and removes the second factor.
+/// Staff cannot reset their own account: they change their password by giving the old one.
 pub async fn reset(portal: &Portal, actor: &Actor, email: &str) -> Result<Url> {
     let mut tx = portal.db.begin().await?;
     let refuse = |key| Err(Error::invalid("", Message::new(key)));
@@ -118,7 +124,7 @@ pub async fn set_password(
     store_password(portal, tx, &staff, hash).await
 }
 
-/// An account that exists keeps its role.
+/// Creates the account, or returns the existing account for this address with its role unchanged.
 async fn create(portal: &Portal, tx: &mut Tx, email: &str, role: StaffRole) -> Result<Staff> {
     sql("DELETE FROM staff_links WHERE staff_id IS NULL")
         .run(tx)
@@ -152,5 +158,5 @@ async fn replace_link(
         .bind(portal.clock.now() + lifetime)
         .run(tx)
         .await?;
-    Ok(portal.link(&format!("/bot/admin/password/{}", secret.reveal())))
+    Ok(portal.link(links::PASSWORD.of(secret.reveal())))
 }

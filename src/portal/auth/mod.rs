@@ -1,10 +1,9 @@
 //! Who is asking: staff with their sessions, and programs with their API tokens.
 
-pub mod credentials;
-pub mod invitations;
+pub(crate) mod credentials;
+pub(crate) mod invitations;
 mod password;
-pub mod second_factor;
-pub mod sessions;
-pub mod staff;
-pub mod stores;
-pub mod tokens;
+pub(crate) mod second_factor;
+pub(crate) mod sessions;
+pub(crate) mod staff;
+pub(crate) mod tokens;

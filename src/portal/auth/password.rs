@@ -6,7 +6,10 @@ use argon2::{
     password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
 };
 
-use crate::portal::platform::{Portal, Result, computing::Asker, i18n::Message};
+use crate::{
+    i18n::Message,
+    portal::platform::{Portal, Result, computing::Asker},
+};
 
 const LENGTHS: std::ops::RangeInclusive<usize> = 12..=1000;
 

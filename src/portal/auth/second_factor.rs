@@ -5,8 +5,9 @@ use data_encoding::BASE32_NOPAD;
 use totp_rs::{Builder, Totp};
 
 use super::staff::Staff;
-use crate::portal::platform::{
-    Error, Portal, Result, audit::Action, db::sql, i18n::Message, random_code,
+use crate::{
+    i18n::Message,
+    portal::platform::{Error, Portal, Result, audit::Action, db::sql, random_code},
 };
 
 fn totp(secret: &str) -> Option<Totp> {

@@ -2,6 +2,7 @@
 
 use anyhow::Context;
 use async_trait::async_trait;
+use serde_json::{Map, Value};
 use tower_sessions::{
     Expiry, Session, SessionManagerLayer, SessionStore,
     cookie::{
@@ -17,7 +18,8 @@ use crate::{
     crawler::Clock,
     portal::platform::{
         Portal, Result,
-        db::{Db, Json, Query, sql},
+        db::{Db, Json, Query, Tx, sql},
+        link::DESK,
         sha256_hex,
     },
 };
@@ -32,14 +34,15 @@ pub fn layer(portal: &Portal) -> SessionManagerLayer<Store> {
     };
     SessionManagerLayer::new(store)
         .with_name("botportal_session")
-        .with_path("/bot/admin")
+        .with_path(DESK)
         // Strict would withhold the cookie after a click in webmail.
         .with_same_site(SameSite::Lax)
         .with_secure(portal.settings.server.is_https())
         .with_expiry(Expiry::OnInactivity(Duration::days(14)))
 }
 
-/// Says who is signed in: a member of staff, and the epoch of their sessions at that time.
+/// Says who is signed in: a staff id, and the account's `session_epoch` at sign-in.
+/// Raising the epoch, as a new password does, ends all earlier sessions.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Pass(i64, i64);
 
@@ -69,7 +72,7 @@ pub async fn signed_in(portal: &Portal, session: &Session) -> Result<Option<Staf
     };
     let staff = staff::by_id(&portal.db, id).await?;
     let staff = staff.filter(|staff| staff.session_epoch == epoch);
-    // A session's expiry moves only when its content changes. This changes once an hour.
+    // A session's expiry is extended only when its content changes. Storing the current hour extends it once an hour.
     if staff.is_some() {
         let hour = portal.clock.now().as_second() / 3600;
         session
@@ -78,6 +81,23 @@ pub async fn signed_in(portal: &Portal, session: &Session) -> Result<Option<Staf
             .context("cannot renew the session")?;
     }
     Ok(staff)
+}
+
+/// Takes a value out of every session that holds it.
+pub async fn remove_from_all(tx: &mut Tx, key: &str) -> Result<()> {
+    let all = sql("SELECT id_hash, data FROM sessions")
+        .all::<(String, Json<Map<String, Value>>)>(&mut *tx);
+    for (id, Json(mut data)) in all.await? {
+        if data.remove(key).is_some() {
+            let update = sql("UPDATE sessions SET data = $2 WHERE id_hash = $1");
+            update
+                .bind(id)
+                .bind(serde_json::to_string(&data)?)
+                .run(tx)
+                .await?;
+        }
+    }
+    Ok(())
 }
 
 pub async fn forget_expired(portal: &Portal) -> Result<()> {

@@ -1,12 +1,14 @@
 //! Staff accounts.
 
 use super::password;
-use crate::portal::platform::{
-    Error, Portal, Result,
-    audit::{Action, Actor},
-    db::{On, Time, Tx, sql, stored_as_text},
+use crate::{
     i18n::{Language, Message},
-    input, sha256_hex,
+    portal::platform::{
+        Error, Portal, Result,
+        audit::{Action, Actor},
+        db::{On, Time, Tx, sql, stored_as_text},
+        input, sha256_hex,
+    },
 };
 
 #[derive(
@@ -49,7 +51,8 @@ pub struct Staff {
 }
 
 impl Staff {
-    /// Shows that a form was given to this person. It grants no access, and the hash's salt keeps it from being guessed.
+    /// A value in a form that shows which member of staff the form was given to.
+    /// The value grants no access. Nobody can guess it, because it derives from the salted password hash.
     pub fn form_mark(&self) -> String {
         let mark = sha256_hex(format!("form {:?}", self.password_hash));
         format!("{}-{mark}", self.id)
@@ -81,7 +84,7 @@ pub async fn by_id(on: impl Into<On<'_>>, id: i64) -> Result<Option<Staff>> {
     )
 }
 
-/// A disabled account too.
+/// Finds an account by its address, even if the account is disabled.
 pub async fn by_email(on: impl Into<On<'_>>, email: &str) -> Result<Option<Staff>> {
     let account = sql("SELECT * FROM staff WHERE email = $1").bind(account_name(email).ok());
     Ok(account.optional(on).await?)
@@ -140,7 +143,7 @@ pub enum StaffChange {
     Enable,
 }
 
-/// Nobody changes their own account this way, so one admin always remains.
+/// Staff cannot change their own account this way, so that the last admin cannot lock themselves out.
 pub async fn change(
     portal: &Portal,
     actor: &Actor,

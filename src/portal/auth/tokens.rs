@@ -8,12 +8,14 @@ use std::{
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::portal::platform::{
-    Error, Portal, Result, Secret,
-    audit::{Action, Actor},
-    db::{Query, Time, Tx, sql, stored_as_text},
+use crate::{
     i18n::Message,
-    input,
+    portal::platform::{
+        Error, Portal, Result, Secret,
+        audit::{Action, Actor},
+        db::{Query, Time, Tx, sql, stored_as_text},
+        input,
+    },
 };
 
 const CACHE_TIME: Duration = Duration::from_millis(250);
@@ -55,40 +57,63 @@ pub struct Token {
     pub name: String,
     pub role: TokenRole,
     pub created_at: Time,
+    #[serde(skip)]
+    pub revoked_at: Option<Time>,
+    /// Set for an indexer.
+    #[serde(skip)]
+    pub store_id: Option<i64>,
 }
 
-pub async fn create(portal: &Portal, actor: &Actor, name: &str, role: TokenRole) -> Result<Secret> {
+/// An indexer's token also needs [`join_store`] in the same transaction.
+pub async fn create(
+    portal: &Portal,
+    tx: &mut Tx,
+    actor: &Actor,
+    name: &str,
+    role: TokenRole,
+) -> Result<(Token, Secret)> {
     let name = input::line(name, 100).and_then(|name| input::text(&name, 100));
     let name = name.map_err(|message| Error::invalid("name", message))?;
     let secret = Secret::generate();
-    let mut tx = portal.db.begin().await?;
     let insert = sql(
         "INSERT INTO api_tokens (name, role, secret_hash, created_at)
-                      VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING id",
+                      VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING RETURNING *",
     );
     let insert = insert
         .bind(&name)
         .bind(role)
         .bind(secret.hash())
         .bind(portal.clock.now());
-    let Some((id,)) = insert.optional(&mut tx).await? else {
+    let Some(token) = insert.optional(&mut *tx).await? else {
         return Err(Error::invalid(
             "name",
             Message::new("token-name-taken").with("name", name),
         ));
     };
-    if role == TokenRole::Indexer {
-        super::stores::join(&mut tx, id).await?;
-    }
     actor
-        .did(portal, &mut tx, Action::TokenCreated, &name, "")
+        .did(portal, tx, Action::TokenCreated, &name, "")
         .await?;
-    tx.commit().await?;
-    Ok(secret)
+    Ok((token, secret))
 }
 
-/// Returns when no replica accepts a secret any more that the transaction has ended.
-pub(super) async fn commit_everywhere(tx: Tx) -> Result<()> {
+pub async fn join_store(tx: &mut Tx, token: i64, store: i64) -> Result<()> {
+    sql("UPDATE api_tokens SET store_id = $2 WHERE id = $1")
+        .bind(token)
+        .bind(store)
+        .run(tx)
+        .await?;
+    Ok(())
+}
+
+pub async fn revoke_of_store(tx: &mut Tx, store: i64, at: Timestamp) -> Result<()> {
+    let revoke =
+        sql("UPDATE api_tokens SET revoked_at = $2 WHERE store_id = $1 AND revoked_at IS NULL");
+    revoke.bind(store).bind(at).run(tx).await?;
+    Ok(())
+}
+
+/// Commits a transaction that revokes or replaces a secret, then waits until every replica's token cache has expired.
+pub async fn commit_everywhere(tx: Tx) -> Result<()> {
     tx.commit().await?;
     tokio::time::sleep(CACHE_TIME).await;
     Ok(())
@@ -120,8 +145,8 @@ pub async fn revoke(portal: &Portal, actor: &Actor, name: &str) -> Result<()> {
     commit_everywhere(tx).await
 }
 
-/// Gives the same workers or store a new secret. All that work now do so for one more day, unless it `ends_now`:
-/// after a second rotation, nobody can say which of them is in use.
+/// Gives a token a new secret. Unless `ends_now` is set, all its secrets that still work remain valid for one more day.
+/// All are kept because, after a second rotation, nobody can tell which secret the workers use.
 pub async fn rotate(portal: &Portal, actor: &Actor, name: &str, ends_now: bool) -> Result<Secret> {
     const WORKING: &str = "FROM api_tokens WHERE name = $1 AND revoked_at IS NULL";
     let (secret, now) = (Secret::generate(), portal.clock.now());
@@ -146,9 +171,17 @@ pub async fn rotate(portal: &Portal, actor: &Actor, name: &str, ends_now: bool) 
     Ok(secret)
 }
 
+/// The tokens that work.
 pub async fn list(portal: &Portal) -> Result<Vec<Token>> {
-    let tokens = sql("SELECT * FROM api_tokens WHERE revoked_at IS NULL ORDER BY id");
-    Ok(tokens.all(&portal.db).await?)
+    let mut tokens = with_revoked(portal).await?;
+    tokens.retain(|token| token.revoked_at.is_none());
+    Ok(tokens)
+}
+
+pub async fn with_revoked(portal: &Portal) -> Result<Vec<Token>> {
+    Ok(sql("SELECT * FROM api_tokens ORDER BY id")
+        .all(&portal.db)
+        .await?)
 }
 
 /// Remembers valid tokens for a moment, so that a worker's question needs no query.
@@ -211,7 +244,7 @@ async fn look_up(portal: &Portal, secret: &Secret) -> Result<Caller> {
         sql("SELECT id, store_id, role FROM api_tokens
              WHERE revoked_at IS NULL
                AND (secret_hash = $1 OR id IN (SELECT token_id FROM old_secrets WHERE secret_hash = $1 AND works_until > $2))");
-    // To a worker, a database that is down means the same here as for the list: 503.
+    // A database failure is reported as `Stale`, so that a worker gets the same 503 as for an outdated list.
     let found = token
         .bind(secret.hash())
         .bind(portal.clock.now())

@@ -97,7 +97,7 @@ impl AddressBook {
         self.listings(address).next().is_some()
     }
 
-    /// None if it changed within these times, or between them.
+    /// The address's standing, if it is the same throughout all these spans of time. Otherwise `None`.
     pub fn standing_throughout(
         &self,
         address: IpAddr,
@@ -136,7 +136,8 @@ impl AddressBook {
         })
     }
 
-    /// Those not yet in use too: readers of the list poll it about daily.
+    /// The networks for the public list.
+    /// Networks whose use has not begun are included, because readers fetch the list only about once a day.
     pub fn published(&self, now: Timestamp) -> Vec<IpNet> {
         let mut networks: Vec<_> = self
             .addresses
@@ -162,7 +163,8 @@ impl AddressBook {
     }
 }
 
-/// Records the profile's addresses, so that one taken out of it is still known for the time before.
+/// Records the profile's addresses in the database.
+/// An address that leaves the profile is then still known to have been ours until that time.
 pub async fn adopt_profile(portal: &Portal) -> Result<()> {
     let (fixed, now) = (&portal.profile().operator.addresses, portal.clock.now());
     let mut tx = portal.db.begin().await?;

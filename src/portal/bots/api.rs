@@ -15,15 +15,17 @@ use super::{
     visits::{self, Doubt, Verdict},
 };
 use crate::{
+    i18n::Message,
     names::parse_address,
     portal::{
-        platform::{Error, Result, db::Time, i18n::Message, input, sha256_hex},
+        platform::{Error, Result, db::Time, input, sha256_hex},
         web::{
             Prepared, Web,
-            api::{ApiResult, Body, Limited, Provisioner, Query},
+            callers::{Limited, Provisioner},
         },
     },
     profile::Profile,
+    sidecar::{ApiResult, Body, Query},
 };
 
 /// The bots and their settings.

@@ -1,11 +1,15 @@
 //! The bot page, and the addresses that the bots come from.
 
-pub mod addresses;
-pub mod api;
-pub mod logs;
+pub(crate) mod addresses;
+mod api;
+mod area;
+pub(super) mod links;
+pub(crate) mod logs;
 mod markdown;
-pub mod pages;
+mod pages;
 mod rentals;
 mod reverse_dns;
 mod snippets;
 mod visits;
+
+pub use area::AREA;

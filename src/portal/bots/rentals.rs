@@ -5,12 +5,12 @@ use jiff::Timestamp;
 
 use super::addresses::{Address, AddressBook};
 use crate::{
+    i18n::Message,
     names::parse_network,
     portal::platform::{
         Error, FieldErrors, Portal, Result,
         audit::{Action, Actor},
         db::sql,
-        i18n::Message,
         input,
     },
 };
@@ -31,7 +31,7 @@ impl Rental {
         let date = |typed: &Option<String>| {
             input::optional(typed.as_deref().unwrap_or_default(), input::date)
         };
-        // A day with no time is in use to its end.
+        // If `until` is a date without a time, the address is in use until the end of that day.
         let is_bare_day = self
             .until
             .as_ref()
@@ -82,7 +82,7 @@ pub async fn add(portal: &Portal, actor: &Actor, rental: &Rental) -> Result<Addr
     {
         return Ok(known);
     }
-    // Logs count whole seconds.
+    // The default start is rounded down, because logs count whole seconds and a request in this second must count.
     let from = from.unwrap_or(Timestamp::from_second(now.as_second()).unwrap_or(now));
     if until.is_some_and(|until| until <= from) {
         return Err(Error::invalid("until", Message::new("address-order")));

@@ -5,7 +5,8 @@ use crate::profile::Profile;
 /// The path in the example for blocking part of a site.
 pub const EXAMPLE_PATH: &str = "/account/";
 
-/// A group that blocks all bots from this path. One that falls back on another needs no line.
+/// A robots.txt group that blocks all our bots from this path.
+/// A bot that falls back on another bot's group needs no `User-agent` line of its own.
 pub fn group_blocking(profile: &Profile, path: &str) -> String {
     let named = profile
         .bots

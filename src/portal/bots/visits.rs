@@ -13,10 +13,10 @@ use super::{
     reverse_dns::{self, Outcome},
 };
 use crate::{
+    i18n::Message,
     portal::platform::{
         Error, Portal, Result,
         computing::Asker,
-        i18n::Message,
         limits::{Activity, Visitor},
     },
     profile::Bot,
@@ -25,7 +25,7 @@ use crate::{
 const MAX_LINES: usize = 10_000;
 const MAX_LOOKUPS: usize = 20;
 
-/// Cloudflare's, as it publishes them at cloudflare.com/ips. Many sites log its address and no forwarded one.
+/// Cloudflare's networks, from cloudflare.com/ips. Many sites log Cloudflare's address instead of the client's.
 static CDN_NETWORKS: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
     let published = "173.245.48.0/20 103.21.244.0/22 103.22.200.0/22 103.31.4.0/22 141.101.64.0/18 108.162.192.0/18 \
         190.93.240.0/20 188.114.96.0/20 197.234.240.0/22 198.41.128.0/17 162.158.0.0/15 104.16.0.0/13 104.24.0.0/14 \
@@ -91,7 +91,7 @@ impl Row {
         let is_confirmed = matches!(self.dns, Some((Outcome::Confirmed, _)));
         match self.judgement {
             Ok(Standing::Ours) => Verdict::Ours,
-            // DNS speaks for today, so it cannot overrule the list's dates.
+            // Reverse DNS shows only today's state, so it counts only for an address that the list has no dates for.
             Ok(Standing::NotOurs | Standing::Unknown) if is_confirmed => Verdict::Ours,
             Ok(Standing::NotOurs | Standing::OtherTime) => Verdict::NotOurs,
             Ok(Standing::Unknown) | Err(_) => Verdict::Unknown,
@@ -101,7 +101,7 @@ impl Row {
 
 #[derive(Default)]
 pub struct Answer {
-    /// Those that are ours or claim to be come first.
+    /// Rows that are ours, or that carry the name of one of our bots, come first.
     pub rows: Vec<Row>,
     /// The lines with no client's address.
     pub unreadable: Vec<usize>,
@@ -109,7 +109,8 @@ pub struct Answer {
     pub has_vague_times: bool,
 }
 
-/// `field` is where the log was entered. The holder of a token is no visitor.
+/// Judges each request in `log`. Errors are reported on the input called `field`.
+/// `visitor` is `None` for a caller with an API token, to whom the limits for visitors do not apply.
 pub async fn check(
     portal: &Portal,
     visitor: Option<Visitor>,
@@ -211,7 +212,8 @@ fn judge(
     let ours = judged
         .iter()
         .find(|(_, judgement)| *judgement == Ok(Standing::Ours));
-    // Any of the line's addresses that is or may be ours decides. Otherwise it is the first that left a private network.
+    // If any address in the line is or ever was ours, that address decides.
+    // Otherwise the first sender outside a private network decides.
     let may_be_ours = || {
         judged
             .iter()
@@ -231,7 +233,7 @@ fn judge(
         .iter()
         .filter(|stray| book.has_ever_had(stray.address));
     match strays_of_ours.max_by_key(|stray| stray.is_forwarded) {
-        // Behind a proxy, a further address is most likely the one that it spoke for.
+        // If the sender is a proxy, a further address in the line is most likely the proxy's client.
         Some(stray) if is_proxy && stray.is_forwarded => {
             (*stray, judge_address(book, stray.address, when, now))
         }

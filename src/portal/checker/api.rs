@@ -10,13 +10,14 @@ use super::{
     question::MAX_URLS,
     writing::{MAX_PATHS, Order},
 };
-use crate::names::trim_pasted;
-use crate::portal::{
-    platform::{Error, computing::Asker, i18n::Message},
-    web::{
-        Web,
-        api::{ApiResult, Body, Limited, up_to_one_past},
+use crate::{
+    i18n::Message,
+    names::trim_pasted,
+    portal::{
+        platform::{Error, computing::Asker},
+        web::{Web, callers::Limited},
     },
+    sidecar::{ApiResult, Body, up_to_one_past},
 };
 
 #[derive(Deserialize, utoipa::ToSchema)]

@@ -1,13 +1,11 @@
 //! Gets the files that a question needs, always fresh, so that an owner sees a fix at once.
 
-use std::sync::Mutex;
-
 use futures_util::{StreamExt, TryStreamExt, stream};
 use url::Url;
 
 use super::Question;
 use crate::{
-    crawler::{Failure, Http, RobotsFetch},
+    crawler::{Failure, ForVisitor, Http, RobotsFetch},
     portal::platform::Result,
     profile::Conduct,
 };
@@ -58,43 +56,20 @@ async fn fetch_either(
     may_try_http: bool,
     permit: Permit<'_>,
 ) -> Result<(Url, RobotsFetch)> {
-    let secure = fetch(http, &site, asker, permit).await?;
+    let errand = ForVisitor(permit);
+    let secure = RobotsFetch::of(http, &site, asker, &errand).await?;
     let has_no_https = secure.hops.is_empty()
         && matches!(
             secure.outcome.failure(),
             Some(Failure::Connection | Failure::Tls)
         );
     if may_try_http && has_no_https {
-        let plain = fetch(http, &with_http(&site), asker, permit).await?;
+        let plain = RobotsFetch::of(http, &with_http(&site), asker, &errand).await?;
         if !plain.hops.is_empty() || plain.outcome.failure() != Some(Failure::Connection) {
             return Ok((site, plain));
         }
     }
     Ok((site, secure))
-}
-
-async fn fetch(
-    http: &Http,
-    site: &Url,
-    asker: &Conduct,
-    permit: Permit<'_>,
-) -> Result<RobotsFetch> {
-    permit(site)?;
-    let refusal = Mutex::new(Ok(()));
-    let may_follow = |target: Url| {
-        let permitted = permit(&target);
-        let verdict = permitted
-            .as_ref()
-            .copied()
-            .map_err(|_| Failure::TooManyRequests);
-        if let Ok(mut refusal) = refusal.lock() {
-            *refusal = permitted;
-        }
-        std::future::ready(verdict)
-    };
-    let fetch = RobotsFetch::of(http, site, asker, may_follow).await;
-    // Our own limit must not be reported as the site's answer.
-    refusal.into_inner().unwrap_or(Ok(())).map(|()| fetch)
 }
 
 fn switch_to_http(question: &mut Question, site: &Url) {

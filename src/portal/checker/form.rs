@@ -12,7 +12,7 @@ use crate::{
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
-    /// The live file, unless the first form holds a text.
+    /// Checks the site's live file, unless a text was pasted into the first form.
     #[default]
     Check,
     /// The editor's text counts, even if it is empty.
@@ -31,20 +31,20 @@ pub struct CheckForm {
     #[serde(rename = "bot")]
     pub bots: Vec<String>,
     pub paths: String,
-    /// Whether the ticks in `bots` were on offer.
+    /// Whether the form showed checkboxes for the bots. If it did not, `bots` is ignored and all bots count as chosen.
     pub offers_bots: bool,
     /// Whether the question is about the site's live file, and not about `robots_txt`.
     pub is_live: bool,
-    /// From a page with a result: the hash of the text that its editor began with.
+    /// The hash of the text that the editor began with, to detect edits. Only a page with a result sends it.
     pub shown_hash: Option<String>,
-    /// From a page with a rule that was written into a pasted text: that text.
+    /// The pasted text as it was before a suggested rule was written into it.
     pub before_rule: String,
 }
 
 impl CheckForm {
     /// A button was pressed.
     pub fn ask(&mut self, mut action: Action) {
-        // Bare paths name no site, so there is no live file to put in the text's place.
+        // Bare paths name no site whose live file could be fetched, so the editor's text is tested instead.
         let has_site = addresses_in(&self.url)
             .iter()
             .any(|address| !address.starts_with('/'));
@@ -64,9 +64,10 @@ impl CheckForm {
         self.choose_text();
     }
 
-    /// Works out which text is meant. An untouched editor stands for where its text came from.
+    /// Works out which text is meant. If the visitor has not changed the editor's text, its source is used instead: the
+    /// live file, or the pasted text from before a rule was added.
     ///
-    /// So another site gets its own file, and a second rule takes the place of the first.
+    /// So entering another site fetches that site's file, and a second suggested rule replaces the first.
     pub fn choose_text(&mut self) {
         let Some(shown) = self.shown_hash.take() else {
             return;
@@ -87,7 +88,7 @@ impl CheckForm {
     }
 }
 
-/// The same for any line ends, which browsers change.
+/// A hash that ignores the kind of line ends, because browsers change them when they send a form.
 pub fn text_hash(text: &str) -> String {
     sha256_hex(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
@@ -98,7 +99,7 @@ pub fn addresses_in(list: &str) -> Vec<&str> {
     let addresses = lines.flat_map(|line| match TargetReader::default().split(line) {
         Ok(items) => items,
         Err(Mistake::TooLong) => line.split_whitespace().take(MAX_URLS + 1).collect(),
-        // Its spaces are then part of the path.
+        // A line that cannot be split is taken as one address, with its spaces as part of the path.
         Err(_) => vec![line],
     });
     addresses.take(MAX_URLS + 1).collect()

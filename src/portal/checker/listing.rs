@@ -13,7 +13,7 @@ use crate::{
     robots::{RobotsFile, applying_lines},
 };
 
-/// Past this, only the lines around a mark are listed. The editor holds the whole text.
+/// After this line number, only the lines around a mark are listed. The editor holds the whole text.
 const ALWAYS_LISTED: u32 = 300;
 const CONTEXT: u32 = 2;
 const MAX_LINE_CHARACTERS: usize = 400;

@@ -1,17 +1,20 @@
 //! Tests URLs against a site's robots.txt with the engine that workers use.
 
-pub mod api;
+mod api;
+mod area;
 mod fetching;
-pub mod form;
+mod form;
 mod json;
+pub(super) mod links;
 mod listing;
-pub mod pages;
+mod pages;
 mod question;
 mod report;
 mod second_reading;
 mod view;
 mod writing;
 
+pub use area::AREA;
 pub use fetching::fetch_all;
 pub use question::Question;
 pub use report::Report;
@@ -20,11 +23,11 @@ use self::question::{MAX_PASTED_BYTES, MAX_SITES, MAX_URLS};
 use super::platform::{
     Error, Portal, Result,
     computing::Asker,
-    i18n::Message,
     limits::{Activity, Visitor},
 };
+use crate::i18n::Message;
 
-/// A visitor's check: limited, and told about the exclusion list too.
+/// Runs a check for the page or the API. It enforces the limits, and adds what the exclusion list says to the report.
 async fn check(
     portal: &Portal,
     visitor: Option<Visitor>,

@@ -13,9 +13,11 @@ use super::{
     writing::{self, Order},
 };
 use crate::{
+    i18n::Message,
     names::path_and_query,
     portal::{
-        platform::{Error, Result, computing::Asker, i18n::Message, limits::Visitor},
+        links,
+        platform::{Error, Result, computing::Asker, limits::Visitor},
         web::{Form, FormState, Frame, Next, download},
     },
     robots::{EditError, Severity, Suggestion},
@@ -71,7 +73,7 @@ impl CheckForm {
             query.append_pair("offers_bots", "true");
             query.extend_pairs(self.bots.iter().map(|bot| ("bot", bot)));
         }
-        let link = format!("{}?{}", page.link("/check"), query.finish());
+        let link = format!("{}?{}", page.link(links::CHECK), query.finish());
         let is_link = self.is_live && !self.url.trim().is_empty();
         Some(link).filter(|link| is_link && link.len() <= MAX_SHARED_LINK_BYTES)
     }
@@ -81,7 +83,7 @@ impl Form for CheckForm {
     type Context = (Frame, Visitor);
     type Action = Action;
 
-    /// A link must not show a text of its author's as the site's file.
+    /// `robots_txt` is left out, so that nobody can craft a link that shows their own text as a site's file.
     const LINKED: &[&str] = &["url", "asked", "bot", "offers_bots", "paths"];
 
     fn is_repeatable(_: &Action) -> bool {
@@ -161,7 +163,8 @@ async fn answer(
     }
 }
 
-/// The change, and the report on the changed file. That covers a path of each new rule too.
+/// Returns the proposed change and a report on the changed file.
+/// The report also tests an example path for each new rule.
 async fn propose(
     page: &Frame,
     visitor: Visitor,

@@ -2,8 +2,9 @@ use url::Url;
 
 use crate::{
     crawler::RobotsFetch,
+    i18n::Message,
     names::{Host, has_scheme, parse_url, trim_pasted},
-    portal::platform::{Error, Result, i18n::Message, input},
+    portal::platform::{Error, Result, input},
     profile::{Conduct, Profile},
     robots::is_product_token,
 };
@@ -17,7 +18,7 @@ const NO_SITE: &str = "https://site.invalid";
 
 #[derive(Debug, Clone)]
 pub struct Address {
-    /// As it was asked, if that was a whole URL or there is no site to complete it with.
+    /// The address as the report shows it: as typed if it had a scheme or has no site, and otherwise the full URL.
     pub shown: String,
     pub url: Url,
     pub is_scheme_guessed: bool,
@@ -45,7 +46,7 @@ impl Address {
 pub struct Question {
     pub addresses: Vec<Address>,
     pub bots: Vec<Conduct>,
-    /// In place of the live file.
+    /// A pasted robots.txt, which is tested in place of the site's live file.
     pub pasted: Option<Vec<u8>>,
 }
 

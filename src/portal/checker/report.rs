@@ -6,8 +6,9 @@ use super::{Question, question::Address};
 use crate::{
     crawler::{Failure, Hop, ListView, Outcome, RobotsFetch},
     exclusions::Status,
+    i18n::Message,
     names::path_and_query,
-    portal::platform::{Error, Result, i18n::Message},
+    portal::platform::{Error, Result},
     profile::Conduct,
     robots::{Finding, FindingCode, Reason, Robots, RobotsFile, findings},
 };
@@ -30,7 +31,7 @@ pub struct Reading {
     /// None for a pasted text.
     pub served: Option<Served>,
     pub outcome: Outcome,
-    /// In the order of the report's bots; none for those that were served another answer.
+    /// The rules for each of the report's bots, in their order. `None` for a bot that was served another answer.
     pub robots: Vec<Option<Robots>>,
     pub findings: Vec<Finding>,
 }

@@ -3,7 +3,7 @@
 use super::{Report, report::Reading};
 use crate::robots::Reason;
 
-/// It builds a regular expression per wildcard rule, which is slow and large on big files.
+/// texting_robots builds a regular expression per wildcard rule, which takes much time and memory on big files.
 const MAX_FILE_BYTES: usize = 32 * 1024;
 const MAX_DIFFERENCES: usize = 20;
 
@@ -15,7 +15,7 @@ pub struct Difference {
 
 pub enum SecondReading {
     TooLarge,
-    /// It gave up on the file.
+    /// texting_robots could not parse the file.
     Failed,
     Agrees,
     Differs(Vec<Difference>),
@@ -29,7 +29,7 @@ impl SecondReading {
         let mut differences = Vec::new();
         for (bot, robots) in reading.robots.iter().enumerate() {
             let Some(robots) = robots else { continue };
-            // It knows no chains, so it is asked under the name whose group applies.
+            // texting_robots knows no fallback from one bot to another, so it is given the name whose group applies.
             let name = report.bots[bot].name();
             let agent = robots.group().filter(|group| *group != "*").unwrap_or(name);
             let Ok(other) = texting_robots::Robot::new(agent, body) else {

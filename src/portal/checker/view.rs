@@ -7,10 +7,8 @@ use super::{
     second_reading::SecondReading,
 };
 use crate::{
-    portal::{
-        platform::i18n::Message,
-        web::{Frame, Text},
-    },
+    i18n::Message,
+    portal::web::{Frame, Text},
     robots::Reason,
 };
 
@@ -43,7 +41,7 @@ pub struct FileView<'a> {
     pub lines: Vec<ListedLine>,
     pub line_count: usize,
     pub urls: String,
-    /// Named if another bot was served a separate answer.
+    /// The bots that were served this file. `None` if all bots were.
     pub readers: Option<String>,
     pub second_reading: Option<SecondReading>,
 }

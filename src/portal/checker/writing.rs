@@ -2,8 +2,9 @@
 
 use crate::{
     exclusions::typed::{TargetReader, is_path, is_robots_line, unwrapped},
+    i18n::Message,
     names::{Host, has_scheme, parse_url, path_and_query, trim_pasted},
-    portal::platform::{Error, Portal, Result, computing::Asker, i18n::Message, input},
+    portal::platform::{Error, Portal, Result, computing::Asker, input},
     robots::{EditError, Suggestion, suggest_block},
 };
 
@@ -74,7 +75,8 @@ fn rule_paths(typed: &str, site: Option<&Host>) -> Result<Vec<String>, Message> 
                 .find_map(|bullet| value.strip_prefix(bullet))
                 .unwrap_or(value),
         );
-        // These block session ids and lists in a path. Read as separators, they would leave the whole site.
+        // These patterns block paths with session ids or lists.
+        // If `;` or `,` were read as a separator, the remaining `/*` would block the whole site.
         if ["/*;", "/*,"].contains(&value) {
             paths.push(value.to_owned());
             continue;
@@ -123,7 +125,7 @@ fn rule_path(typed: &str, site: Option<&Host>) -> Result<String, &'static str> {
     let url = parse_url(typed).map_err(|_| UNCLEAR)?;
     let host = Host::of(&url).map_err(|_| UNCLEAR)?;
     let bare = |host: &Host| host.as_str().trim_start_matches("www.").to_owned();
-    // Without a slash it may be a file such as `readme.md`, and would block the whole site.
+    // Text without a slash may be a file such as `readme.md`. Read as a host, it would block the whole site.
     let is_address = has_scheme(typed) || host.has_known_suffix() && typed.contains('/');
     let may_be_script = !has_scheme(typed)
         && [".pl", ".py", ".sh"]

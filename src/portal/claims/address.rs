@@ -1,4 +1,4 @@
-//! The owner's email address. Whoever reads its mail holds private links, so those end with the address.
+//! The owner's email address. Private links are mailed to it, so those links stop working when it is changed or erased.
 
 use super::{
     Applicant, Claim, mail,
@@ -29,7 +29,7 @@ pub(super) async fn set(
     }
 }
 
-/// The same through a private link. If that link ends, this gives the one that takes its place.
+/// Sets or erases the address for the holder of a private link. If the change ends that link, a new link is returned.
 pub(super) async fn change(
     portal: &Portal,
     applicant: Applicant,

@@ -7,27 +7,33 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{
-    Applicant, Application, Claim, Method, ProofRecord, WishInput, address,
+    Applicant, Claim, Method, ProofRecord, RequestInput, address,
+    application::{self, Application},
+    erasing,
     in_force::InForce,
     looking, other_claims,
     progress::Progress,
     requests::{self, Asking},
     store,
 };
-use crate::exclusions::Entry;
-use crate::portal::{
-    platform::{Error, Portal, Result, Secret, i18n::Language, limits::Visitor},
-    web::{
-        Frame, Web,
-        api::{ApiResult, Bearer, Body, Limited, Path},
+use crate::{
+    exclusions::Entry,
+    i18n::Language,
+    portal::{
+        platform::{Error, Portal, Result, Secret, limits::Visitor},
+        web::{
+            Frame, Web,
+            callers::{Bearer, Limited},
+        },
     },
+    sidecar::{ApiResult, Body, Path},
 };
 
 #[derive(Deserialize, utoipa::ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewClaim {
     domain: String,
-    request: Option<WishInput>,
+    request: Option<RequestInput>,
     email: Option<String>,
     language: Option<String>,
     #[serde(default)]
@@ -148,16 +154,16 @@ pub async fn create(
         domain: &new.domain,
         email: new.email.as_deref().unwrap_or_default(),
         method: new.method,
-        wish: new.request.as_ref(),
+        terms: new.request.as_ref(),
         language: new
             .language
             .as_deref()
             .map_or_else(|| Frame::accepted_language(&headers), Language::preferred),
     };
-    let (_, secret) = super::create(&web, applicant, &application).await?;
+    let (_, secret) = application::create(&web, applicant, &application).await?;
     let (claim, _) = super::open(&web, &secret).await?;
     let created = CreatedClaim {
-        url: web.link(&claim.path(&secret)),
+        url: web.link(claim.path(&secret)),
         secret: secret.reveal().to_owned(),
         claim: to_json(&web, claim).await?,
     };
@@ -190,13 +196,13 @@ pub async fn show(
     responses((status = 200, body = ClaimJson)),
     security(("bearer" = []))
 )]
-pub async fn verify(
+pub async fn look(
     State(web): State<Web>,
     visitor: Visitor,
     Bearer(secret): Bearer,
     Path(id): Path<String>,
 ) -> ApiResult<Json<ClaimJson>> {
-    let claim = looking::verify(&web, visitor, authorized(&web, &id, &secret).await?).await?;
+    let claim = looking::look_now(&web, visitor, authorized(&web, &id, &secret).await?).await?;
     Ok(Json(to_json(&web, claim).await?))
 }
 
@@ -205,7 +211,7 @@ pub async fn verify(
     post, path = "/claims/{id}/requests",
     operation_id = "claims_request", tag = "claim",
     params(("id" = String, Path)),
-    request_body = WishInput,
+    request_body = RequestInput,
     responses((status = 201, body = ClaimJson)),
     security(("bearer" = []))
 )]
@@ -214,11 +220,11 @@ pub async fn request(
     visitor: Visitor,
     Bearer(secret): Bearer,
     Path(id): Path<String>,
-    wish: ApiResult<Body<WishInput>>,
+    terms: ApiResult<Body<RequestInput>>,
 ) -> ApiResult<(StatusCode, Json<ClaimJson>)> {
     let claim = authorized(&web, &id, &secret).await?;
-    let wish = wish?.0.parse(&web, &claim.widest_reach())?;
-    let claim = requests::ask(&web, visitor, &claim, Asking::for_wish(wish)).await?;
+    let terms = terms?.0.parse(&web, &claim.widest_reach())?;
+    let claim = requests::ask(&web, visitor, &claim, Asking::for_terms(terms)).await?;
     Ok((StatusCode::CREATED, Json(to_json(&web, claim).await?)))
 }
 
@@ -290,6 +296,6 @@ pub async fn erase(
     Path(id): Path<String>,
 ) -> ApiResult<StatusCode> {
     let claim = authorized(&web, &id, &secret).await?;
-    super::erase(&web, &claim.actor(), &claim).await?;
+    erasing::erase(&web, &claim.actor(), &claim).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,20 +1,23 @@
 //! Proved requests change the list, at once or when staff have approved them.
 
 use super::{
-    Claim, Method, mail, other_claims,
+    Claim, Method,
+    mail::{self, Occasion},
+    other_claims,
     outcome::{Fate, Met},
     store::{self, Request, RequestState},
-    wish::Kind,
+    terms::Kind,
 };
-use crate::exclusions::Entry;
-use crate::portal::{
-    entries::{self, Origin, Writer, vanished},
-    platform::{
-        Error, Portal, Result,
-        audit::{Action, Actor},
-        db::Tx,
-        i18n::Message,
-        jobs::Occasion,
+use crate::{
+    exclusions::Entry,
+    i18n::Message,
+    portal::{
+        entries::{self, Origin, Writer, vanished},
+        platform::{
+            Error, Portal, Result,
+            audit::{Action, Actor},
+            db::Tx,
+        },
     },
 };
 
@@ -28,16 +31,16 @@ pub(super) async fn release(portal: &Portal, tx: &mut Tx, claim: &Claim) -> Resu
         .into_iter()
         .filter(|request| request.state == RequestState::Pending)
     {
-        if !request.wish.0.is_within(&claim.reach()) {
-            let Some(proved) = request.wish.0.provable(&claim.domain, &claim.reach()) else {
+        if !request.terms.0.is_within(&claim.reach()) {
+            let Some(proved) = request.terms.0.provable(&claim.domain, &claim.reach()) else {
                 store::close_request(tx, request.id, RequestState::Expired, None, now).await?;
                 continue;
             };
             store::narrow(tx, request.id, &proved).await?;
-            request.wish.0 = proved;
+            request.terms.0 = proved;
         }
         store::mark_request_proved(tx, request.id, claim.method, now).await?;
-        if !request.wish.0.concerns_tenants(&claim.domain) {
+        if !request.terms.0.concerns_tenants(&claim.domain) {
             carry_out(portal, tx, &claim.actor(), claim, &request).await?;
         }
     }
@@ -51,7 +54,7 @@ async fn carry_out(
     claim: &Claim,
     request: &Request,
 ) -> Result<()> {
-    let (wish, now) = (&request.wish.0, portal.clock.now());
+    let (terms, now) = (&request.terms.0, portal.clock.now());
     let all = store::requests(&mut *tx, claim.id).await?;
     let earlier: Vec<_> = all
         .iter()
@@ -66,7 +69,7 @@ async fn carry_out(
             source,
             is_own: false,
         };
-        wish.fate_of(portal.profile(), claim.method, met) == Fate::Ends
+        terms.fate_of(portal.profile(), claim.method, met) == Fate::Ends
     };
     standing.extend(vanished::put_back_to_lift(&mut writer, &claim.domain, is_lifted).await?);
     let origin = Origin::Request {
@@ -74,13 +77,13 @@ async fn carry_out(
         by_file: claim.method == Method::File,
     };
     // Additions first: a mirror that has applied only some changes must not block less.
-    for entry in wish.entries() {
+    for entry in terms.entries() {
         writer.add(&entry, origin, "").await?;
     }
-    let (outcome, ended) = wish
+    let (outcome, ended) = terms
         .settle(&mut writer, &standing, claim.method, &earlier, now)
         .await?;
-    if wish.kind == Kind::Lift {
+    if terms.kind == Kind::Lift {
         other_claims::retire_lifted(portal, tx, claim, &ended).await?;
     }
     store::close_request(tx, request.id, RequestState::Done, Some(&outcome), now).await?;

@@ -10,7 +10,7 @@ use std::{
 
 use futures_util::future::join_all;
 
-use super::{Finding, Observation, ProofRecord};
+use super::{Observation, ProofFinding, ProofRecord};
 use crate::{
     crawler::{Dns, DnsError, Http},
     names::Host,
@@ -20,7 +20,8 @@ use crate::{
 const MAX_NAME_SERVERS: usize = 4;
 const MAX_ALIASES: usize = 4;
 const TIME_LIMIT: Duration = Duration::from_secs(25);
-/// A visitor waits for this. If it runs out, the first look finds the zone.
+/// Limits the search for a new claim's zone, because a visitor is waiting.
+/// After a timeout, the first look for the proof finds the zone.
 const ZONE_TIME_LIMIT: Duration = Duration::from_secs(2);
 
 /// What one server says about one name.
@@ -28,10 +29,10 @@ const ZONE_TIME_LIMIT: Duration = Duration::from_secs(2);
 enum Sight {
     Proof,
     /// A record with the wrong value, and what is wrong with it.
-    WrongValue(Finding),
-    /// With its target.
+    WrongValue(ProofFinding),
+    /// The name is an alias (CNAME) for this target.
     Alias(String),
-    /// Among the servers of an alias's target.
+    /// The name is an alias, and only some name servers of its target have the proof.
     Disagreement,
     Nothing,
     Referral,
@@ -52,7 +53,8 @@ impl<'a> Witness<'a> {
         }
     }
 
-    /// A zone's own server stops at an alias, whose target may lie elsewhere.
+    /// Asks for the record.
+    /// A zone's own server is asked for an alias first, because it cannot follow one out of its zone.
     async fn see(&self, name: &str, record: &ProofRecord) -> Sight {
         let Some((_, server)) = &self.direct else {
             return sight(self.resolver, name, record).await;
@@ -75,11 +77,11 @@ impl<'a> Witness<'a> {
             .as_ref()
             .map_or(self.resolver, |(_, server)| server);
         let zone = Host::try_from(dns.zone_of(domain.as_str()).await?).ok()?;
-        // An alias leads to its target's zone.
+        // If the domain is an alias, the answer names the zone of its target. Such a zone is ignored.
         (domain.is_within(&zone) && zone.as_str().len() >= registered.len()).then_some(zone)
     }
 
-    fn says(&self, finding: Finding) -> Observation {
+    fn says(&self, finding: ProofFinding) -> Observation {
         let server = self.direct.as_ref().map(|(name, _)| name.clone());
         Observation {
             finding,
@@ -104,12 +106,16 @@ async fn sight(dns: &Dns, name: &str, record: &ProofRecord) -> Sight {
         Ok(answer) => answer,
         Err(error) => return error.into(),
     };
-    // Another claim's record may stand beside the owner's attempt, and says least about it.
+    // Of several records, the proof counts first and another claim's code last, because that code says the least about
+    // this owner's mistake.
     let findings = answer.texts.iter().filter_map(|text| record.judge(text));
-    match findings
-        .min_by_key(|finding| (*finding != Finding::Found, *finding == Finding::OtherCode))
-    {
-        Some(Finding::Found) => Sight::Proof,
+    match findings.min_by_key(|finding| {
+        (
+            *finding != ProofFinding::Found,
+            *finding == ProofFinding::OtherCode,
+        )
+    }) {
+        Some(ProofFinding::Found) => Sight::Proof,
         Some(mistake) => Sight::WrongValue(mistake),
         None => answer.alias.map_or(Sight::Nothing, Sight::Alias),
     }
@@ -134,7 +140,7 @@ pub async fn find_zone(http: &Http, profile: &Profile, domain: &Host) -> Option<
 pub async fn look(http: &Http, record: &ProofRecord) -> Observation {
     let resolver = Witness::resolver(http);
     let looked = tokio::time::timeout(TIME_LIMIT, look_with(http, &resolver, record)).await;
-    looked.unwrap_or_else(|_| resolver.says(Finding::ServerFailure))
+    looked.unwrap_or_else(|_| resolver.says(ProofFinding::ServerFailure))
 }
 
 async fn look_with(http: &Http, resolver: &Witness<'_>, record: &ProofRecord) -> Observation {
@@ -160,13 +166,13 @@ async fn look_with(http: &Http, resolver: &Witness<'_>, record: &ProofRecord) ->
     let lacking = answers.iter().find(|(_, seen)| *seen != Sight::Proof);
     let observation = match lacking {
         Some((server, _)) if answers.iter().any(|(_, seen)| *seen == Sight::Proof) => {
-            server.says(Finding::ServersDisagree)
+            server.says(ProofFinding::ServersDisagree)
         }
         Some((server, seen)) => server.says(explain(server, seen, record).await),
         None => resolver.says(match resolver.see(&record.name(), record).await {
-            Sight::Proof => Finding::Found,
-            Sight::Failed | Sight::Referral => Finding::ServerFailure,
-            _ if !answers.is_empty() => Finding::ResolverLags,
+            Sight::Proof => ProofFinding::Found,
+            Sight::Failed | Sight::Referral => ProofFinding::ServerFailure,
+            _ if !answers.is_empty() => ProofFinding::ResolverLags,
             seen => explain(resolver, &seen, record).await,
         }),
     };
@@ -176,7 +182,8 @@ async fn look_with(http: &Http, resolver: &Witness<'_>, record: &ProofRecord) ->
     }
 }
 
-/// What an alias's target shows, or the alias if that is nothing. There too, the zone is asked before the resolver.
+/// Follows an alias and says what its target holds. If the target holds nothing, the alias itself is returned.
+/// The target's own name servers are asked before the resolver.
 async fn follow_alias(http: &Http, mut seen: Sight, record: &ProofRecord) -> Sight {
     for _ in 0..MAX_ALIASES {
         let Sight::Alias(target) = &seen else { break };
@@ -205,7 +212,7 @@ async fn follow_alias(http: &Http, mut seen: Sight, record: &ProofRecord) -> Sig
     seen
 }
 
-/// What those servers of a name's zone say that can be reached.
+/// Asks the name servers of the zone that holds a name. Servers that cannot be reached are left out.
 ///
 /// Goes down from the registered domain, so that the resolver is not asked for a name that
 /// does not exist yet.
@@ -249,8 +256,8 @@ async fn ask_the_zone<'a>(
     Vec::new()
 }
 
-async fn explain(witness: &Witness<'_>, seen: &Sight, record: &ProofRecord) -> Finding {
-    let is_there = async |(name, finding): (String, Finding)| {
+async fn explain(witness: &Witness<'_>, seen: &Sight, record: &ProofRecord) -> ProofFinding {
+    let is_there = async |(name, finding): (String, ProofFinding)| {
         (witness.see(&name, record).await == Sight::Proof).then_some(finding)
     };
     let misplaced = join_all(record.wrong_names().into_iter().map(is_there)).await;
@@ -259,9 +266,9 @@ async fn explain(witness: &Witness<'_>, seen: &Sight, record: &ProofRecord) -> F
     };
     match (misplaced.into_iter().flatten().next(), seen) {
         (Some(finding), _) | (_, &Sight::WrongValue(finding)) => finding,
-        (_, Sight::Disagreement) => Finding::ServersDisagree,
-        (_, Sight::Alias(_)) => Finding::Alias,
-        _ if witness.direct.is_none() && is_unregistered().await => Finding::NoSuchDomain,
-        _ => Finding::NotYet,
+        (_, Sight::Disagreement) => ProofFinding::ServersDisagree,
+        (_, Sight::Alias(_)) => ProofFinding::Alias,
+        _ if witness.direct.is_none() && is_unregistered().await => ProofFinding::NoSuchDomain,
+        _ => ProofFinding::NotYet,
     }
 }

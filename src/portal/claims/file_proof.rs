@@ -5,19 +5,19 @@ use std::time::Duration;
 use reqwest::StatusCode;
 use url::Url;
 
-use super::{Finding, Observation, ProofRecord};
+use super::{Observation, ProofFinding, ProofRecord};
 use crate::{
-    crawler::{Failure, read_body},
-    portal::platform::{Portal, Result},
+    crawler::{Answer, Failure, ForVisitor, Request, Stop},
+    portal::platform::{Error, Portal, Result},
 };
 
 const MAX_BYTES: usize = 4096;
 const TIME_LIMIT: Duration = Duration::from_secs(12);
 
-/// Fails only if the site has had its share of requests.
+/// Looks for the proof file. Fails only if the rate limit for requests to the site is used up.
 pub async fn look(portal: &Portal, record: &ProofRecord) -> Result<Observation> {
     let mut observation = Observation {
-        finding: Finding::SiteUnreachable,
+        finding: ProofFinding::SiteUnreachable,
         server: None,
         zone: None,
     };
@@ -30,45 +30,59 @@ pub async fn look(portal: &Portal, record: &ProofRecord) -> Result<Observation> 
             break;
         };
         _ = url.set_port(portal.settings.network.proof_file_port);
-        portal.limits.spend_on_site(&url)?;
-        match tokio::time::timeout(TIME_LIMIT, fetch(portal, &url, record)).await {
-            Ok(Ok(finding)) => {
+        match fetch(portal, url.clone(), record).await {
+            Ok(finding) => {
                 return Ok(Observation {
                     finding,
                     server: Some(url.into()),
                     zone: None,
                 });
             }
-            Ok(Err(Failure::NoSuchHost)) => observation.finding = Finding::NoSuchDomain,
-            _ => {}
+            Err(Stop::Refused(limit)) => return Err(limit),
+            Err(Stop::Failed(Failure::NoSuchHost)) => {
+                observation.finding = ProofFinding::NoSuchDomain
+            }
+            Err(Stop::Failed(_)) => {}
         }
     }
     Ok(observation)
 }
 
-/// No redirect is followed: it could lead to a place where anyone can publish.
-async fn fetch(portal: &Portal, url: &Url, record: &ProofRecord) -> Result<Finding, Failure> {
+async fn fetch(
+    portal: &Portal,
+    url: Url,
+    record: &ProofRecord,
+) -> Result<ProofFinding, Stop<Error>> {
     let profile = portal.profile();
-    let mut response = portal
-        .http
-        .get(url, &profile.conduct(&profile.bots[0]).user_agent)
-        .await?;
-    Ok(match response.status() {
+    let request = Request {
+        url,
+        user_agent: &profile.conduct(&profile.bots[0]).user_agent,
+        timeout: TIME_LIMIT,
+        // A redirect could lead to a place where anyone can publish.
+        follows_redirects: false,
+    };
+    let errand = ForVisitor(|url: &Url| portal.limits.spend_on_site(url));
+    let answer = request.send(&portal.http, &errand, &mut Vec::new()).await?;
+    Ok(judge(answer, record).await?)
+}
+
+async fn judge(mut answer: Answer<()>, record: &ProofRecord) -> Result<ProofFinding, Failure> {
+    Ok(match answer.response.status() {
         StatusCode::OK => {
-            let body = read_body(&mut response, MAX_BYTES).await?;
+            let body = answer.read(MAX_BYTES).await?;
             let (text, ..) = encoding_rs::UTF_8.decode(&body);
             // A page that merely shows the code, as a guest book might, is no proof.
             let lines = || text.lines().filter(|line| !line.trim().is_empty());
             let is_proof = lines().all(|line| record.is_bare_code(line))
                 && lines().any(|line| record.is_in(line));
             if is_proof {
-                Finding::Found
+                ProofFinding::Found
             } else {
-                Finding::FileDiffers
+                ProofFinding::FileDiffers
             }
         }
-        StatusCode::NOT_FOUND | StatusCode::GONE => Finding::FileMissing,
-        status if status.is_redirection() => Finding::FileRedirects,
-        _ => Finding::FileRefused,
+        StatusCode::NOT_FOUND | StatusCode::GONE => ProofFinding::FileMissing,
+        status if status.is_redirection() => ProofFinding::FileRedirects,
+        _ => ProofFinding::FileRefused,
     })
 }

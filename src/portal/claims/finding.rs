@@ -16,10 +16,9 @@ use crate::{names::Host, portal::platform::db::stored_as_text};
     strum::VariantArray,
     utoipa::ToSchema,
 )]
-#[schema(as = ProofFinding)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Finding {
+pub enum ProofFinding {
     Found,
     NotYet,
     /// The panel appended the zone to the full name.
@@ -45,9 +44,9 @@ pub enum Finding {
     SiteUnreachable,
 }
 
-stored_as_text!(Finding);
+stored_as_text!(ProofFinding);
 
-impl Finding {
+impl ProofFinding {
     /// Whether time alone will mend it.
     pub fn is_patience_enough(self) -> bool {
         matches!(
@@ -59,7 +58,7 @@ impl Finding {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Observation {
-    pub finding: Finding,
+    pub finding: ProofFinding,
     /// The name server or address that said so; none for the resolver.
     pub server: Option<String>,
     /// The zone that holds the record, if it had to be found out.

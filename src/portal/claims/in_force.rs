@@ -3,29 +3,28 @@
 use std::{borrow::Cow, time::Duration};
 
 use super::{
-    Claim, Method, Wish,
+    Claim, Method, RequestTerms,
     outcome::{Fate, Met, Obstacle},
     store::Request,
-    wish::{Kind, is_tenant},
+    terms::{Kind, is_tenant},
 };
 use crate::{
     crawler::ListView,
     exclusions::{Effect, Entry, Scope, Source, Target},
+    i18n::{Language, Message},
     names::UrlParts,
     portal::{
         entries,
-        platform::{
-            Error, Portal, Result,
-            i18n::{Language, Message},
-        },
+        platform::{Error, Portal, Result},
     },
     profile::Profile,
 };
 
-/// Of entries for parts of the site that others made.
+/// Limits how many entries for parts of the site are loaded, since others may have made any number of them.
 const MOST_PARTS: i64 = 1000;
 const MOST_BYTES_OF_PARTS: usize = 1 << 20;
-/// After this, the domain may well have changed hands.
+/// How long after its last proof a claim may see others' entries for parts of the site.
+/// After that, the domain may well have a new owner.
 const SIGHT_LIFETIME: Duration = Duration::from_secs(365 * 86_400);
 
 pub struct InForce {
@@ -39,10 +38,10 @@ pub struct InForce {
     pub has_vanished: bool,
 }
 
-/// Why the entries may not be all.
+/// Why some entries for the site may be left out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Gap {
-    /// The paths that others had excluded can be private, and anyone can start a claim.
+    /// The claim has no current proof. Anyone can start a claim, and the paths that others excluded can be private.
     NeedsProof,
     TooMany,
 }
@@ -145,30 +144,30 @@ impl InForce {
     /// Whether every entry of this request is on the list.
     pub fn holds(&self, request: &Request) -> bool {
         let made = |applying: &&Applying| applying.request == Some(request.id);
-        self.entries.iter().filter(made).count() == request.wish.0.entries().len()
+        self.entries.iter().filter(made).count() == request.terms.0.entries().len()
     }
 
     /// What a request would do to each entry, if it were carried out now.
     pub fn fates<'a>(
         &'a self,
         profile: &Profile,
-        wish: &Wish,
+        terms: &RequestTerms,
         proof: Method,
     ) -> impl Iterator<Item = (&'a Applying, Fate)> {
         self.entries
             .iter()
-            .map(move |applying| (applying, wish.fate_of(profile, proof, applying.met())))
+            .map(move |applying| (applying, terms.fate_of(profile, proof, applying.met())))
     }
 
     /// Why a request that was carried out does not have its whole effect now.
     pub fn obstacles(&self, profile: &Profile, request: &Request) -> Vec<Obstacle> {
-        let (wish, proof) = (&request.wish.0, request.proved_by.unwrap_or_default());
+        let (terms, proof) = (&request.terms.0, request.proved_by.unwrap_or_default());
         let at_the_time = request
             .outcome
             .as_ref()
             .map(|outcome| &outcome.0.still_applies);
         // Entries that came after a lift are no obstacles to it.
-        let counts = |obstacle: &Obstacle| match wish.kind {
+        let counts = |obstacle: &Obstacle| match terms.kind {
             Kind::Lift => at_the_time.is_some_and(|known| known.contains(obstacle)),
             _ => self.holds(request),
         };
@@ -177,7 +176,7 @@ impl InForce {
             _ => None,
         };
         let mut obstacles: Vec<_> = self
-            .fates(profile, wish, proof)
+            .fates(profile, terms, proof)
             .filter_map(obstacle)
             .collect();
         obstacles.sort();
@@ -241,7 +240,7 @@ pub fn effect_in_words(effect: Effect, language: Language) -> String {
     })
 }
 
-/// Whether the entry binds any of these bots, and a stricter one decides for each.
+/// Whether the entry applies to at least one of these bots, and a stricter entry overrides it for every such bot.
 fn is_outdone<'a>(
     list: &ListView<'_>,
     bots: impl Iterator<Item = &'a String>,
@@ -267,7 +266,8 @@ struct AnyAddress {
 
 impl AnyAddress {
     fn in_target(target: &Target) -> Self {
-        // No entry's name holds a `~`, and no entry's path is empty.
+        // Makes up an address that no narrower entry can match: no entry's name holds a `~`, and no entry's path is
+        // empty.
         let (label, end) = match target.scope {
             Scope::Domain => ("~.", ""),
             Scope::Prefix => ("", "/%00"),

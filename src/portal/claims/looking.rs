@@ -1,11 +1,12 @@
-//! Looking for the proof, on a button press and unasked.
+//! Looks for a claim's proof, when the owner presses the button and in a background job.
 
 use std::time::Duration;
 
-use jiff::Timestamp;
-
 use super::{
-    Claim, Finding, Method, Observation, carrying_out, dns_proof, file_proof, mail, other_claims,
+    Claim, Method, Observation, ProofFinding, carrying_out, dns_proof, erasing, file_proof,
+    mail::{self, Occasion},
+    other_claims,
+    rounds::{LookForProof, next_look, spend_look},
     store::{self, RequestState},
 };
 use crate::portal::{
@@ -13,23 +14,17 @@ use crate::portal::{
     platform::{
         Error, Portal, Result,
         audit::Action,
-        jobs::{Next, Occasion},
-        limits::{Activity, Visitor},
+        jobs::{Job, Lane, Next},
+        limits::Visitor,
     },
 };
 
-pub(super) const PATIENCE: Duration = Duration::from_secs(14 * 86_400);
-/// For so long, the link of a claim that was never proved says that it has expired.
+/// How long an expired claim that was never proved is kept.
+/// During this time, its private link says that it has expired.
 const KEPT_AFTER_EXPIRY: Duration = Duration::from_secs(30 * 86_400);
 
-pub(super) fn spend_look(portal: &Portal, visitor: Visitor, claim: &Claim) -> Result<()> {
-    match claim.is_scripted() {
-        true => Ok(()),
-        false => portal.limits.spend(Activity::LookForProof, visitor),
-    }
-}
-
-pub(super) async fn verify(portal: &Portal, visitor: Visitor, claim: Claim) -> Result<Claim> {
+/// For the button "Check now".
+pub(super) async fn look_now(portal: &Portal, visitor: Visitor, claim: Claim) -> Result<Claim> {
     if !claim.is_waiting() {
         return Ok(claim);
     }
@@ -37,8 +32,17 @@ pub(super) async fn verify(portal: &Portal, visitor: Visitor, claim: Claim) -> R
     look(portal, &claim).await
 }
 
-/// The job. It ends when the proof is found, a later round has begun, or the claim has expired and is deleted.
-pub async fn keep_looking(portal: &Portal, id: i64, round: i64) -> Result<Next> {
+impl Job for LookForProof {
+    const NAME: &str = "look_for_proof";
+    const LANE: Lane = Lane::General;
+
+    async fn run(self, portal: &Portal) -> Result<Next> {
+        keep_looking(portal, self.claim, self.round).await
+    }
+}
+
+/// The job ends when the proof is found, a later round has begun, or the claim has expired and is deleted.
+async fn keep_looking(portal: &Portal, id: i64, round: i64) -> Result<Next> {
     let claim = store::by_id(&portal.db, id).await?;
     let Some(claim) = claim.filter(|claim| claim.round == round) else {
         return Ok(Next::Done);
@@ -48,7 +52,8 @@ pub async fn keep_looking(portal: &Portal, id: i64, round: i64) -> Result<Next> 
         return wind_up(portal, &claim).await;
     };
     let next = next_look(since.0, now);
-    // Each look for a file is a request to a site, which may not have asked for it.
+    // Looks for a file are six times as far apart, because each sends a request to a site whose owner may not have made
+    // the claim.
     let next = match claim.method {
         Method::File => next + next.duration_since(now) * 5,
         Method::Dns => next,
@@ -61,12 +66,6 @@ pub async fn keep_looking(portal: &Portal, id: i64, round: i64) -> Result<Next> 
     )
 }
 
-/// Often at first, then less.
-pub(super) fn next_look(since: Timestamp, now: Timestamp) -> Timestamp {
-    let age = now.duration_since(since).unsigned_abs();
-    now + (age / 20).clamp(Duration::from_secs(5), Duration::from_secs(3600))
-}
-
 /// Gives up a search whose time is over, and later deletes the claim if it was never proved.
 async fn wind_up(portal: &Portal, seen: &Claim) -> Result<Next> {
     let (mut tx, now) = (portal.db.begin().await?, portal.clock.now());
@@ -77,7 +76,9 @@ async fn wind_up(portal: &Portal, seen: &Claim) -> Result<Next> {
     let is_unproved = claim.proved_at.is_none();
     let next = match claim.expired_at {
         Some(at) if now < at.0 + KEPT_AFTER_EXPIRY => Next::Again(at.0 + KEPT_AFTER_EXPIRY),
-        Some(_) => super::delete(&mut tx, &claim).await.map(|()| Next::Done)?,
+        Some(_) => erasing::delete(&mut tx, &claim)
+            .await
+            .map(|()| Next::Done)?,
         None if claim.is_waiting() => {
             store::end_round(&mut tx, claim.id).await?;
             if store::close_pending(&mut tx, claim.id, RequestState::Expired, now).await?
@@ -100,7 +101,8 @@ async fn wind_up(portal: &Portal, seen: &Claim) -> Result<Next> {
 
 /// What was seen, and by which method.
 ///
-/// The DNS record counts beside a file too, since its instructions may be on their way to whoever runs the zone.
+/// The DNS record is checked even if the owner chose the file, because they may have passed the DNS instructions on to
+/// whoever runs the zone.
 async fn observe(portal: &Portal, claim: &Claim) -> Result<(Observation, Method)> {
     let record = claim.record(portal);
     let in_dns = dns_proof::look(&portal.http, &record);
@@ -108,12 +110,12 @@ async fn observe(portal: &Portal, claim: &Claim) -> Result<(Observation, Method)
         return Ok((in_dns.await, Method::Dns));
     }
     match tokio::join!(in_dns, file_proof::look(portal, &record)) {
-        (in_dns, _) if in_dns.finding == Finding::Found => Ok((in_dns, Method::Dns)),
+        (in_dns, _) if in_dns.finding == ProofFinding::Found => Ok((in_dns, Method::Dns)),
         (_, in_file) => Ok((in_file?, Method::File)),
     }
 }
 
-/// Leaves the look to the job if the site has had its share of requests.
+/// Looks for the proof now. If the site's rate limit is used up, the background job looks later instead.
 pub(super) async fn look_if_allowed(portal: &Portal, claim: Claim) -> Result<Claim> {
     match look(portal, &claim).await {
         Err(Error::TooMany { .. }) => Ok(claim),
@@ -123,7 +125,7 @@ pub(super) async fn look_if_allowed(portal: &Portal, claim: Claim) -> Result<Cla
 
 async fn look(portal: &Portal, claim: &Claim) -> Result<Claim> {
     let ((observation, method), actor) = (observe(portal, claim).await?, claim.actor());
-    let is_found = observation.finding == Finding::Found;
+    let is_found = observation.finding == ProofFinding::Found;
     let others = match is_found && method == Method::Dns {
         true => other_claims::find_records(portal, claim).await?,
         false => Vec::new(),
@@ -132,7 +134,7 @@ async fn look(portal: &Portal, claim: &Claim) -> Result<Claim> {
     if is_found {
         Writer::lock(portal, &mut tx, &actor).await?;
     }
-    // Counts only for the round that it began in, so a later request gets a look of its own.
+    // The result counts only if no new round began during the look, so that a later request gets a look of its own.
     let current = store::record_look(&mut tx, claim, &observation, portal.clock.now()).await?;
     if let Some(mut claim) = current.filter(|_| is_found) {
         if method != claim.method {

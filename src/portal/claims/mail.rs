@@ -1,24 +1,61 @@
 //! Mail to owners. Each mints its own link as it is sent.
 //!
-//! Anyone can type anyone's address. Until it is confirmed, an address gets the instructions, and one mail on how it ended.
+//! Anyone can type anyone's address.
+//! So an unconfirmed address gets only the instructions, and one mail that says how the first request ended.
+
+use serde::{Deserialize, Serialize};
 
 use super::{
     Applicant, Claim, Method,
     in_force::InForce,
     store::{self, Link, Request, RequestState},
 };
-use crate::portal::platform::{
-    Error, Portal, Result, allowance,
-    db::Tx,
+use crate::{
     i18n::{Language, Message},
-    jobs::{Job, Occasion},
-    outbox::{self, Letter},
+    portal::platform::{
+        Error, Portal, Result, allowance,
+        db::Tx,
+        jobs::{Job, Lane, Next},
+        outbox::{self, Letter},
+    },
 };
 
 const DAILY_LINKS_PER_ADDRESS: i64 = 25;
 const DAILY_LINKS_PER_VISITOR: i64 = 50;
-/// The private page lists the rest.
+/// How many entries a mail lists. The private page lists the rest.
 const MOST_ENTRIES: usize = 20;
+
+/// Why an owner gets mail.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Occasion {
+    Link,
+    /// What the proof will cause has changed since the first mail.
+    Changed,
+    Closed {
+        request: i64,
+    },
+    Expired,
+    LiftedByOther,
+    Retired,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct MailOwner {
+    mail: i64,
+    claim: i64,
+    occasion: Occasion,
+}
+
+impl Job for MailOwner {
+    const NAME: &str = "mail_owner";
+    const LANE: Lane = Lane::Mail;
+
+    async fn run(self, portal: &Portal) -> Result<Next> {
+        let letter = letter(portal, self.mail, self.claim, self.occasion);
+        outbox::deliver(portal, self.mail, letter).await
+    }
+}
 
 async fn queue(
     portal: &Portal,
@@ -27,7 +64,7 @@ async fn queue(
     email: &str,
     occasion: Occasion,
 ) -> Result<()> {
-    let job = |mail| Job::MailOwner {
+    let job = |mail| MailOwner {
         mail,
         claim: claim.id,
         occasion,
@@ -67,7 +104,8 @@ pub(super) async fn send_link(
     queue(portal, tx, claim, email, Occasion::Link).await
 }
 
-/// The first mail says what publishing the proof causes. Before the first proof, a change to that needs a new mail.
+/// Mails new instructions after the requests of an unproved claim have changed, because the earlier mail no longer says
+/// what publishing the proof will cause.
 pub(super) async fn correct_instructions(
     portal: &Portal,
     tx: &mut Tx,
@@ -119,8 +157,8 @@ pub(super) fn instructions(
     let record = claim.record(portal);
     let effects: Vec<_> = (requests.iter())
         .filter(|request| request.state == RequestState::Pending)
-        .filter_map(|request| request.wish.0.provable(&claim.domain, &claim.reach()))
-        .map(|wish| wish.text(portal, language))
+        .filter_map(|request| request.terms.0.provable(&claim.domain, &claim.reach()))
+        .map(|terms| terms.text(portal, language))
         .collect();
     let message = match claim.method {
         Method::Dns => Message::new("instructions-dns")
@@ -141,7 +179,8 @@ pub(super) fn instructions(
     format!("{}\n\n{}", language.say(&message), language.say(&effects))
 }
 
-/// Says what was carried out. If that is not the whole story, it also says what applies as the mail is sent.
+/// The mail that reports a finished request.
+/// If other entries apply to the site too, the mail lists what applies at the time of sending.
 async fn report(
     portal: &Portal,
     claim: &Claim,
@@ -153,14 +192,14 @@ async fn report(
     caveats.extend((!now.holds(request)).then(|| Message::new("mail-overtaken")));
     caveats.extend(
         request
-            .wish
+            .terms
             .0
             .has_star()
             .then(|| Message::new("entry-star")),
     );
     let obstacles = now.obstacles(portal.profile(), request).into_iter();
     caveats.extend(obstacles.map(|obstacle| Message::variant("still-applies", obstacle)));
-    let mut paragraphs = vec![request.wish.0.text(portal, language)];
+    let mut paragraphs = vec![request.terms.0.text(portal, language)];
     paragraphs.extend(caveats.iter().map(|caveat| language.say(caveat)));
     if now
         .entries
@@ -180,7 +219,7 @@ async fn report(
         .with("time", time.unwrap_or_default()))
 }
 
-pub async fn letter(
+async fn letter(
     portal: &Portal,
     mail: i64,
     claim: i64,
@@ -229,6 +268,6 @@ pub async fn letter(
         .with("operator", &portal.profile().operator.name)
         .with("domain", &claim.domain)
         .with("reference", &claim.reference)
-        .with("link", portal.link(&claim.path(&secret)));
+        .with("link", portal.link(claim.path(&secret)));
     Ok(Some(Letter::automatic(language, &message)))
 }

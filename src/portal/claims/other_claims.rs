@@ -5,18 +5,17 @@ use std::{collections::BTreeSet, time::Duration};
 use futures_util::future::join_all;
 
 use super::{
-    Claim, Finding, ProofRecord, dns_proof,
-    looking::{self, PATIENCE},
-    mail,
-    store::{self, OtherRecord},
-    waiting,
-    wish::is_tenant,
+    Claim, ProofFinding, ProofRecord, dns_proof,
+    mail::{self, Occasion},
+    rounds,
+    store::{self, OtherRecord, PATIENCE},
+    terms::is_tenant,
 };
-use crate::portal::{
-    entries::Writer,
-    platform::{
-        Error, Portal, Result, audit::Action, db::Tx, i18n::Message, jobs::Occasion,
-        limits::Visitor, random_code,
+use crate::{
+    i18n::Message,
+    portal::{
+        entries::Writer,
+        platform::{Error, Portal, Result, audit::Action, db::Tx, limits::Visitor, random_code},
     },
 };
 
@@ -60,7 +59,7 @@ pub(super) async fn find_records(portal: &Portal, claim: &Claim) -> Result<Vec<O
         .collect())
 }
 
-/// Those that were found at the claim's last proof, and still have that code.
+/// The other claims whose records were in DNS at this claim's last proof, and whose published code is still valid.
 pub(super) async fn with_records(portal: &Portal, claim: &Claim) -> Result<Vec<Claim>> {
     let mut others = Vec::new();
     for OtherRecord { claim: id, code } in &claim.other_records.0 {
@@ -78,10 +77,10 @@ pub(super) async fn retire_all(portal: &Portal, visitor: Visitor, claim: &Claim)
     if others.is_empty() {
         return Ok(());
     }
-    looking::spend_look(portal, visitor, claim)?;
+    rounds::spend_look(portal, visitor, claim)?;
     let (record, actor) = (claim.record(portal), claim.actor());
     let is_proved = claim.has_fresh_code(portal.clock.now())
-        && dns_proof::look(&portal.http, &record).await.finding == Finding::Found;
+        && dns_proof::look(&portal.http, &record).await.finding == ProofFinding::Found;
     let mut tx = portal.db.begin().await?;
     Writer::lock(portal, &mut tx, &actor).await?;
     let current = store::lock(&mut tx, claim.id).await?;
@@ -115,7 +114,8 @@ pub(super) async fn retire_lifted(
     Ok(())
 }
 
-/// The claim gets a new code, and whatever it has asked for waits for that one. Needs the list's lock.
+/// Gives a claim a new code, so that its published record proves nothing any more.
+/// Its open requests then wait for a proof with the new code. The caller must hold the list's lock.
 async fn retire(
     portal: &Portal,
     tx: &mut Tx,
@@ -128,7 +128,7 @@ async fn retire(
     };
     store::retire(tx, id, &random_code::<16>(), portal.clock.now()).await?;
     if store::reopen_held(tx, id).await? || claim.is_waiting() {
-        waiting::await_proof(portal, tx, id).await?;
+        rounds::await_proof(portal, tx, id).await?;
     }
     (by.actor())
         .did(

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Method, Wish, wish::Kind};
+use super::{Method, RequestTerms, terms::Kind};
 use crate::{
     exclusions::{Effect, Entry, Source, includes_bots},
     portal::{
@@ -68,7 +68,7 @@ pub struct Met<'a> {
     pub is_own: bool,
 }
 
-impl Wish {
+impl RequestTerms {
     /// Whether it has the entry's target and bots, and so takes its place.
     pub fn matches(&self, profile: &Profile, entry: &Entry) -> bool {
         let [own, others] = [&self.bots, &entry.bots].map(|bots| profile.current_names(bots));
@@ -81,7 +81,7 @@ impl Wish {
         self.kind != Kind::Remove && entry.effect == Effect::Removed && self.matches(profile, entry)
     }
 
-    /// The same for an earlier request that is not carried out yet.
+    /// Whether this request would end a removal that an earlier request asks for, before that one is carried out.
     pub fn would_end_removal_in(&self, profile: &Profile, earlier: &Self) -> bool {
         (earlier.entries().iter()).any(|entry| self.would_end_removal(profile, entry))
     }
@@ -112,7 +112,8 @@ impl Wish {
             && may_lift
             && self.matches(profile, entry)
             && (self.replace || !self.would_end_removal(profile, entry));
-        // An owner who has removed one part and now slows the rest gets just what they asked for.
+        // The claim's own removal of a part is no obstacle: an owner who removes one part and slows the rest wants
+        // both.
         let covers_all = includes_bots(&others, &own)
             && self
                 .targets

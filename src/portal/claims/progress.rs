@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::store::{Request, RequestState};
 use crate::portal::{
-    entries::{
-        self,
+    entries,
+    fleet::{
         evidence::{Deletion, Evidence, StorePart},
         workers::Confirmation,
     },
@@ -78,7 +78,7 @@ impl Progress {
         Ok(Self {
             standing_entries,
             is_replaced,
-            ended_at: request.wish.0.until.filter(|_| has_run_out).map(Time),
+            ended_at: request.terms.0.until.filter(|_| has_run_out).map(Time),
             lifted_at: entries.iter().filter_map(|stored| stored.lifted_at).max(),
             request,
             confirmation,

@@ -1,6 +1,6 @@
 //! The TXT record that proves a domain (draft-ietf-dnsop-domain-verification-techniques).
 
-use super::Finding;
+use super::ProofFinding;
 use crate::{names::Host, profile::Profile};
 
 #[derive(Debug, Clone)]
@@ -14,7 +14,8 @@ pub struct ProofRecord {
 }
 
 impl ProofRecord {
-    /// The first label of a new claim's record. It names the bot, so that whoever reads the zone later can tell what it is for.
+    /// The first label of a new claim's record.
+    /// The label names the bot, so that whoever reads the zone later can tell what the record is for.
     pub fn label(profile: &Profile) -> String {
         let bot = profile.bots[0].name.to_ascii_lowercase().replace('_', "-");
         format!("_{bot:.40}-challenge")
@@ -51,7 +52,7 @@ impl ProofRecord {
         &self.zone
     }
 
-    /// The name as a panel wants it that appends the zone.
+    /// The record's name without the zone, for DNS panels that append the zone themselves.
     pub fn short_name(&self) -> String {
         self.name_before(&self.zone)
     }
@@ -62,18 +63,21 @@ impl ProofRecord {
     }
 
     /// The names at which a record ends up by a common slip, with what to tell the owner.
-    pub fn wrong_names(&self) -> Vec<(String, Finding)> {
+    pub fn wrong_names(&self) -> Vec<(String, ProofFinding)> {
         let (name, zone, domain) = (self.name(), &self.zone, &self.domain);
         let mut names = vec![
-            (format!("{name}.{zone}"), Finding::NameDoubled),
+            (format!("{name}.{zone}"), ProofFinding::NameDoubled),
             (
                 format!("{}.{zone}", self.name_before(self.registered())),
-                Finding::NameDoubled,
+                ProofFinding::NameDoubled,
             ),
-            (domain.to_string(), Finding::OnDomainItself),
-            (name[1..].to_owned(), Finding::NoUnderscore),
-            (format!("{}.www.{domain}", self.label), Finding::UnderWww),
-            (format!("www.{domain}"), Finding::UnderWww),
+            (domain.to_string(), ProofFinding::OnDomainItself),
+            (name[1..].to_owned(), ProofFinding::NoUnderscore),
+            (
+                format!("{}.www.{domain}", self.label),
+                ProofFinding::UnderWww,
+            ),
+            (format!("www.{domain}"), ProofFinding::UnderWww),
         ];
         names.retain(|(wrong, _)| *wrong != name);
         names
@@ -110,17 +114,18 @@ impl ProofRecord {
     }
 
     /// What a record with this text amounts to, if it has to do with a proof at all.
-    pub fn judge(&self, text: &str) -> Option<Finding> {
+    pub fn judge(&self, text: &str) -> Option<ProofFinding> {
         let code = code_in(text).to_ascii_lowercase();
         let is_part = code.len() >= SHORTEST_PART && self.code.contains(&code);
         if self.is_in(text) {
-            Some(Finding::Found)
+            Some(ProofFinding::Found)
         } else if is_part {
-            Some(Finding::CodeCut)
+            Some(ProofFinding::CodeCut)
         } else if text.to_ascii_lowercase().contains(&self.label[1..]) {
-            Some(Finding::NameAsValue)
+            Some(ProofFinding::NameAsValue)
         } else {
-            (text.contains("token=") || code.len() == self.code.len()).then_some(Finding::OtherCode)
+            (text.contains("token=") || code.len() == self.code.len())
+                .then_some(ProofFinding::OtherCode)
         }
     }
 }
@@ -132,7 +137,8 @@ fn registered(domain: &Host) -> &str {
     domain.registered().unwrap_or(domain.as_str())
 }
 
-/// Panels keep the quotes that people paste, and the draft allows more pairs after the token.
+/// The code in a record's text. Quotes are ignored, because DNS panels keep the quotes that people paste.
+/// So is text after the token, where the IETF draft allows more key-value pairs.
 fn code_in(text: &str) -> &str {
     let text = text.trim_matches(|letter: char| !letter.is_ascii_alphanumeric());
     let code = match text.split_once('=') {

@@ -1,36 +1,37 @@
 //! Adding a request to a claim, repeating one, and cancelling one.
 
 use super::{
-    Applicant, Claim, Wish, address, looking, mail,
+    Applicant, Claim, RequestTerms, address, erasing, looking, mail,
     outcome::{Fate, Met},
+    rounds::{self, await_proof},
     store::{self, Request, RequestState},
-    waiting::await_proof,
 };
 use crate::{
     exclusions::Target,
+    i18n::Message,
     portal::{
         entries::{self, StoredEntry},
-        platform::{Error, Portal, Result, db::Tx, i18n::Message, limits::Visitor},
+        platform::{Error, Portal, Result, db::Tx, limits::Visitor},
     },
 };
 
 const MAX_REQUESTS: usize = 200;
-/// For the addresses in all of a claim's requests, before and after its first proof.
+/// Limits the total size of the targets in a claim's requests. The second limit applies once the claim is proved.
 const UNPROVED_KIBIBYTES: usize = 32;
 const PROVED_KIBIBYTES: usize = 1024;
-/// An owner can always ask for so little, and so can always lift.
+/// On a proved claim, a request with targets up to this size passes the size limit, so that the owner can still lift.
 const SMALL_BYTES: usize = 300;
 
-/// Keeps a claim, and so each answer about it, small. Anyone can start one.
-pub(super) fn check_room(is_proved: bool, earlier: &[Request], wish: &Wish) -> Result<()> {
-    let bytes = |wish: &Wish| wish.targets.iter().map(Target::text_length).sum::<usize>();
-    let total = bytes(wish)
+/// Limits the size of a claim's requests. Anyone can start a claim, and every answer about it lists its requests.
+pub(super) fn check_room(is_proved: bool, earlier: &[Request], terms: &RequestTerms) -> Result<()> {
+    let bytes = |terms: &RequestTerms| terms.targets.iter().map(Target::text_length).sum::<usize>();
+    let total = bytes(terms)
         + earlier
             .iter()
-            .map(|request| bytes(&request.wish.0))
+            .map(|request| bytes(&request.terms.0))
             .sum::<usize>();
     let (limit, key) = match is_proved {
-        true if bytes(wish) <= SMALL_BYTES => return Ok(()),
+        true if bytes(terms) <= SMALL_BYTES => return Ok(()),
         true => (PROVED_KIBIBYTES, "wish-too-large"),
         false => (UNPROVED_KIBIBYTES, "wish-too-large-unproved"),
     };
@@ -45,7 +46,7 @@ pub(super) fn check_room(is_proved: bool, earlier: &[Request], wish: &Wish) -> R
 
 /// A further request on a claim.
 pub(super) struct Asking<'a> {
-    pub wish: Wish,
+    pub terms: RequestTerms,
     /// Whether it takes the place of the requests that wait for the proof.
     pub replaces_waiting: bool,
     /// Unset to keep the claim's address.
@@ -53,9 +54,9 @@ pub(super) struct Asking<'a> {
 }
 
 impl Asking<'_> {
-    pub fn for_wish(wish: Wish) -> Self {
+    pub fn for_terms(terms: RequestTerms) -> Self {
         Self {
-            wish,
+            terms,
             replaces_waiting: false,
             email: None,
         }
@@ -69,7 +70,7 @@ pub(super) async fn ask(
     claim: &Claim,
     asking: Asking<'_>,
 ) -> Result<Claim> {
-    looking::spend_look(portal, visitor, claim)?;
+    rounds::spend_look(portal, visitor, claim)?;
     let (mut tx, now) = (portal.db.begin().await?, portal.clock.now());
     let mut claim = store::lock(&mut tx, claim.id)
         .await?
@@ -77,8 +78,8 @@ pub(super) async fn ask(
     if asking.replaces_waiting {
         store::close_pending(&mut tx, claim.id, RequestState::Cancelled, now).await?;
     }
-    let is_new = add(portal, &mut tx, &claim, &asking.wish).await?;
-    if is_new && claim.proof_for(&asking.wish) != claim.method {
+    let is_new = add(portal, &mut tx, &claim, &asking.terms).await?;
+    if is_new && claim.proof_for(&asking.terms) != claim.method {
         claim = store::set_proof(&mut tx, claim.id, None).await?;
     }
     match asking
@@ -94,21 +95,21 @@ pub(super) async fn ask(
     looking::look_if_allowed(portal, claim).await
 }
 
-/// Returns false if the same request is the last that waits already.
-async fn add(portal: &Portal, tx: &mut Tx, claim: &Claim, wish: &Wish) -> Result<bool> {
+/// Adds a request to the claim. Returns false, and adds nothing, if the newest pending request is identical.
+async fn add(portal: &Portal, tx: &mut Tx, claim: &Claim, terms: &RequestTerms) -> Result<bool> {
     let earlier = store::requests(&mut *tx, claim.id).await?;
     let last_waiting = earlier
         .iter()
         .rfind(|request| request.state == RequestState::Pending);
-    if last_waiting.is_some_and(|request| request.wish.0 == *wish) {
+    if last_waiting.is_some_and(|request| request.terms.0 == *terms) {
         return Ok(false);
     }
     if earlier.len() >= MAX_REQUESTS {
         let message = Message::new("wish-too-many").with("limit", MAX_REQUESTS);
         return Err(Error::invalid("", message));
     }
-    check_room(claim.proved_at.is_some(), &earlier, wish)?;
-    if !wish.replace && ends_removal(portal, tx, claim, wish, &earlier).await? {
+    check_room(claim.proved_at.is_some(), &earlier, terms)?;
+    if !terms.replace && ends_removal(portal, tx, claim, terms, &earlier).await? {
         return Err(Error::invalid(
             "replace",
             Message::new("wish-replace-needed"),
@@ -117,37 +118,37 @@ async fn add(portal: &Portal, tx: &mut Tx, claim: &Claim, wish: &Wish) -> Result
     let now = portal.clock.now();
     for request in &earlier {
         if request.state == RequestState::Pending
-            && wish.supersedes(portal.profile(), &request.wish.0)
+            && terms.supersedes(portal.profile(), &request.terms.0)
         {
             store::close_request(tx, request.id, RequestState::Cancelled, None, now).await?;
         }
     }
-    store::add_request(tx, claim.id, wish, now).await?;
+    store::add_request(tx, claim.id, terms, now).await?;
     Ok(true)
 }
 
-/// Whether the wish would end a removal that the claim has on the list, or has asked for.
+/// Whether the request would end a removal that the claim has on the list, or has asked for.
 async fn ends_removal(
     portal: &Portal,
     tx: &mut Tx,
     claim: &Claim,
-    wish: &Wish,
+    terms: &RequestTerms,
     earlier: &[Request],
 ) -> Result<bool> {
-    let (confirmed, proof, profile) = (wish.confirmed(), claim.proof_for(wish), portal.profile());
+    let (confirmed, proof, profile) = (terms.confirmed(), claim.proof_for(terms), portal.profile());
     let ends = |StoredEntry { entry, source, .. }: &StoredEntry| {
         let met = Met {
             entry,
             source: *source,
             is_own: true,
         };
-        wish.would_end_removal(profile, entry)
+        terms.would_end_removal(profile, entry)
             && confirmed.fate_of(profile, proof, met) == Fate::Ends
     };
     let ids: Vec<_> = earlier.iter().map(|request| request.id).collect();
     let mut open = earlier.iter().filter(|request| request.state.is_open());
     Ok(
-        open.any(|request| wish.would_end_removal_in(profile, &request.wish.0))
+        open.any(|request| terms.would_end_removal_in(profile, &request.terms.0))
             || entries::standing_of_requests(tx, &ids)
                 .await?
                 .iter()
@@ -166,12 +167,12 @@ pub(super) async fn ask_again(
     let request = request
         .filter(|request| request.claim_id == claim.id)
         .ok_or(Error::NotFound)?;
-    let wish = Wish {
+    let terms = RequestTerms {
         replace: false,
-        ..request.whole_wish.unwrap_or(request.wish).0
+        ..request.whole_terms.unwrap_or(request.terms).0
     };
-    entries::check_effect(portal, wish.effect())?;
-    ask(portal, visitor, claim, Asking::for_wish(wish))
+    entries::check_effect(portal, terms.effect())?;
+    ask(portal, visitor, claim, Asking::for_terms(terms))
         .await
         .map(drop)
 }
@@ -185,7 +186,8 @@ pub(super) async fn is_only_request(portal: &Portal, claim: &Claim, request: i64
     Ok(claim.proved_at.is_none() && waiting.map(|request| request.id).eq([request]))
 }
 
-/// Returns false if that was the end of a claim that was never proved.
+/// Cancels a request.
+/// Returns false if the claim was deleted too, because it was never proved and had no other pending request.
 pub(super) async fn cancel(portal: &Portal, claim: &Claim, request: i64) -> Result<bool> {
     let mut tx = portal.db.begin().await?;
     let claim = store::lock(&mut tx, claim.id)
@@ -218,7 +220,7 @@ pub(super) async fn cancel(portal: &Portal, claim: &Claim, request: i64) -> Resu
     tx.commit().await?;
     let is_over = is_last && claim.proved_at.is_none();
     if is_over {
-        super::erase(portal, &claim.actor(), &claim).await?;
+        erasing::erase(portal, &claim.actor(), &claim).await?;
     }
     Ok(!is_over)
 }

@@ -1,44 +1,23 @@
-//! A claim's wait for its proof: its start, its end, and which proof it waits for.
+//! What an owner can do about the wait for a proof: start it anew, end it, or switch to another proof.
 
 use super::{
-    Claim, Method, looking,
+    Claim, Method, looking, rounds,
     store::{self, Request, RequestState},
 };
 use crate::{
+    i18n::Message,
     names::Host,
     portal::platform::{
         Error, Portal, Result,
-        db::Tx,
-        i18n::Message,
-        jobs::{self, Job},
         limits::{Activity, Visitor},
-        random_code,
     },
 };
 
-/// Makes the claim wait for its proof anew.
-pub(super) async fn await_proof(portal: &Portal, tx: &mut Tx, id: i64) -> Result<Claim> {
-    let (claim, now) = (
-        store::lock(tx, id).await?.ok_or(Error::NotFound)?,
-        portal.clock.now(),
-    );
-    if !claim.has_fresh_code(now) {
-        store::set_code(tx, id, &random_code::<16>(), now).await?;
-    }
-    let claim = store::start_round(tx, id, now).await?;
-    let job = Job::LookForProof {
-        claim: id,
-        round: claim.round,
-    };
-    jobs::queue(tx, &job, looking::next_look(now, now)).await?;
-    Ok(claim)
-}
-
 /// Looks for the proof with no request, so that the claim shows all that applies again.
 pub(super) async fn prove_again(portal: &Portal, visitor: Visitor, claim: &Claim) -> Result<Claim> {
-    looking::spend_look(portal, visitor, claim)?;
+    rounds::spend_look(portal, visitor, claim)?;
     let mut tx = portal.db.begin().await?;
-    let claim = await_proof(portal, &mut tx, claim.id).await?;
+    let claim = rounds::await_proof(portal, &mut tx, claim.id).await?;
     tx.commit().await?;
     looking::look_if_allowed(portal, claim).await
 }
@@ -72,10 +51,11 @@ pub(super) fn can_prove(claim: &Claim, host: &Host, requests: &[Request]) -> boo
     let reach = Method::File.reach(host);
     requests
         .iter()
-        .all(|request| request.wish.0.provable(&claim.domain, &reach).is_some())
+        .all(|request| request.terms.0.provable(&claim.domain, &reach).is_some())
 }
 
-/// The requests stay whole. A file narrows them only when it is found.
+/// Switches between the DNS record and the file.
+/// The requests stay unchanged for now: they are narrowed to the file's host only when the file is found.
 pub(super) async fn switch_proof(
     portal: &Portal,
     visitor: Visitor,
@@ -93,7 +73,7 @@ pub(super) async fn switch_proof(
     }
     let mut waiting = store::requests(&mut tx, claim.id).await?;
     waiting.retain(|request| request.state == RequestState::Pending);
-    let named = waiting.iter().flat_map(|request| &request.wish.0.targets);
+    let named = waiting.iter().flat_map(|request| &request.terms.0.targets);
     let hosts: Vec<_> = match proof {
         Proof::Dns => Vec::new(),
         Proof::File => [&claim.domain]
@@ -111,7 +91,7 @@ pub(super) async fn switch_proof(
         ));
     }
     store::set_proof(&mut tx, claim.id, file_host).await?;
-    let claim = await_proof(portal, &mut tx, claim.id).await?;
+    let claim = rounds::await_proof(portal, &mut tx, claim.id).await?;
     tx.commit().await?;
     Ok(claim)
 }

@@ -1,10 +1,11 @@
 //! Keeps the bots on the list in step with the profile.
 //!
-//! An entry stores the bots that it was made for. Its line, which workers get, has the names that those bind today.
+//! An entry stores the names of the bots that it was made for.
+//! The entry's line, which workers get, holds every name that the profile knows for those bots, old names included.
 
 use std::collections::BTreeMap;
 
-use super::{Writer, imports::batches, purges, store::names_in};
+use super::{Writer, imports::batches, indexing::needs_purge, store::names_in};
 use crate::{
     exclusions::{Entry, Source, Tally, includes_bots},
     portal::platform::{
@@ -30,7 +31,7 @@ struct Row {
     batch_id: Option<i64>,
 }
 
-/// Each distinct value, found with one step through the index.
+/// Each distinct value of the column `named_bots`. One index lookup per value avoids reading all entries.
 async fn named_lists(db: &Db) -> Result<Vec<String>> {
     let mut lists = Vec::<String>::new();
     loop {
@@ -60,7 +61,8 @@ pub async fn unknown_bots(db: &Db, profile: &Profile) -> Result<Vec<String>> {
     Ok(without_repeats(unknown.iter()))
 }
 
-/// The standing entries made for this list of bots that need other names, each with those.
+/// Finds the standing entries made for this list of bots whose lines need other bot names.
+/// Returns each entry with the names that it needs.
 async fn misfits(
     on: impl Into<On<'_>>,
     profile: &Profile,
@@ -68,7 +70,7 @@ async fn misfits(
     fit: Fit,
 ) -> Result<Vec<(Row, Vec<String>)>> {
     let wanted = profile.bound_names(&names_in(list));
-    // No line has fewer names than were asked for.
+    // Every line already holds the names that its entry was made for, so there is nothing to add.
     if fit == Fit::Widen && wanted.join(",") == list {
         return Ok(Vec::new());
     }
@@ -114,10 +116,10 @@ async fn rewrite(portal: &Portal, list: &str, fit: Fit) -> Result<()> {
         let difference = differences.entry(row.batch_id).or_default();
         difference.subtract(Tally::of(&row.line));
         difference.add(Tally::of(&bound));
-        // A request that was carried out while its bot was unknown has had no purge.
+        // An owner's removal got no purge if the profile did not know its bot at the time. That purge is due now.
         let lacked_purge = row.source.is_owner()
             && row.line.bots.is_empty()
-            && purges::is_needed(profile, &bound.for_bots(names_in(list)));
+            && needs_purge(profile, &bound.for_bots(names_in(list)));
         let purge_after = lacked_purge.then(|| portal.clock.now().as_millisecond());
         rows.push((row.id, bound.line(), purge_after));
     }

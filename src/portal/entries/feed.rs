@@ -69,12 +69,13 @@ pub async fn sync(portal: &Portal) -> anyhow::Result<()> {
     Ok(portal.mirror.sync(&DatabaseFeed(&portal.db)).await?)
 }
 
-/// After a commit: whoever is told "done" finds it on the list at once. A failure is left to [`watch`].
+/// Updates the portal's own mirror after a commit, so that a user who is told "done" sees the change at once.
+/// A failure is ignored, because [`watch`] tries again.
 pub async fn catch_up(portal: &Portal) {
     _ = sync(portal).await;
 }
 
-/// Sees the changes of commands and other replicas too. Never returns.
+/// Keeps the portal's own mirror current, also with changes made by commands and other replicas. Never returns.
 pub async fn watch(portal: Arc<Portal>) {
     let mut was_failing = false;
     loop {

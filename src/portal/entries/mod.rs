@@ -1,31 +1,31 @@
-//! The exclusion list: its entries, the one writer, the feed that copies follow, and purges.
+//! The exclusion list: its entries, the one writer, imports, and the feed that copies follow.
+//!
+//! Other areas may read the view `listed_entries` in their queries. The tables behind it are this area's alone.
 
-pub mod api;
-pub mod binding;
-pub mod evidence;
-pub mod feed;
+mod api;
+mod area;
+pub(crate) mod binding;
+mod downloads;
+pub(crate) mod feed;
 mod history;
-pub mod imports;
-pub mod open_purges;
-pub mod pages;
-pub mod purges;
+pub(crate) mod imports;
+mod indexing;
+pub(super) mod links;
+mod pages;
 mod store;
-pub mod vanished;
-pub mod workers;
+pub(crate) mod vanished;
 mod writer;
 
-pub use store::{StoredEntry, standing_of_requests};
-pub use writer::{Origin, Writer};
-
+pub use self::{
+    area::AREA,
+    history::head,
+    indexing::indexing_bots,
+    store::{StoredEntry, by_id, standing_of_requests},
+    writer::{Origin, Writer},
+};
 use super::{
     auth::staff::Staff,
-    platform::{
-        Error, Portal, Result,
-        audit::Actor,
-        computing::Asker,
-        i18n::{Language, Message},
-        input,
-    },
+    platform::{Error, Portal, Result, audit::Actor, computing::Asker, input},
 };
 use crate::{
     exclusions::{
@@ -33,6 +33,7 @@ use crate::{
         export::{Export, Format},
         typed::TargetReader,
     },
+    i18n::{Language, Message},
     names::{Host, readable_path},
 };
 
@@ -45,7 +46,7 @@ pub struct Addition<'a> {
     pub reason: &'a str,
     /// Staff have confirmed that they mean a public suffix.
     pub is_suffix_meant: bool,
-    /// Without the hour in which a mistake can be undone.
+    /// Skips the hour that a purge normally waits so that staff can undo a mistake.
     pub purges_now: bool,
     /// The conversation that it settles.
     pub conversation: Option<i64>,
@@ -63,7 +64,8 @@ impl Addition<'_> {
     }
 }
 
-/// Spells the bots as the profile does. None, or all, means all: those added later too.
+/// Checks the bots' names and spells them as the profile does.
+/// Naming no bot or every bot gives an empty list, which stands for all bots, including those added later.
 pub fn known_bots(portal: &Portal, names: &[String]) -> Result<Vec<String>> {
     for name in names {
         portal.gate.bot(Some(name))?;
@@ -117,12 +119,7 @@ pub fn check_effect(portal: &Portal, effect: Effect) -> Result<()> {
     }
 }
 
-/// Returns the entry as listed, and false if an equal one of staff's stands already.
-pub async fn add(portal: &Portal, actor: &Actor, addition: Addition<'_>) -> Result<(Entry, bool)> {
-    Ok(add_all(portal, actor, vec![addition]).await?.swap_remove(0))
-}
-
-/// All of them or none.
+/// Adds all of them or none. Gives each entry as listed, and false if an equal one of staff's stands already.
 pub async fn add_all(
     portal: &Portal,
     actor: &Actor,
@@ -179,7 +176,8 @@ pub async fn add_all(
     Ok(listed)
 }
 
-/// For what staff add. An owner is never turned away.
+/// Refuses to let the list grow past its limit.
+/// Owners' requests skip this check, because an owner is never turned away.
 fn check_size(size: i64, field: &'static str) -> Result<()> {
     if size > crate::exclusions::MAX_ENTRIES as i64 {
         return Err(Error::invalid(
@@ -194,7 +192,7 @@ fn checked_reason(typed: &str) -> Result<String> {
     input::line(typed, MAX_REASON_CHARACTERS).map_err(|message| Error::invalid("reason", message))
 }
 
-/// What an owner proved, only an admin overrules, and only with a reason.
+/// Lifts one entry. If an owner asked for the entry, only an admin may lift it, and must give a reason.
 pub async fn lift_one(portal: &Portal, staff: &Staff, id: i64, reason: &str) -> Result<()> {
     let (stored, reason) = (
         store::by_id(&portal.db, id).await?.ok_or(Error::NotFound)?,
@@ -216,45 +214,6 @@ pub async fn lift_one(portal: &Portal, staff: &Staff, id: i64, reason: &str) -> 
         .await?;
     tx.commit().await?;
     feed::catch_up(portal).await;
-    Ok(())
-}
-
-/// A lift that leaves no trace in the index, which is possible until a purge has run.
-pub async fn undo(portal: &Portal, staff: &Staff, id: i64) -> Result<()> {
-    let stored = store::by_id(&portal.db, id).await?.ok_or(Error::NotFound)?;
-    if evidence::Evidence::of(portal, &stored)
-        .await?
-        .has_purge_run()
-    {
-        return Err(Error::invalid("", Message::new("entry-purged-already")));
-    }
-    lift_one(portal, staff, id, "").await
-}
-
-/// Undoes one of a conversation's entries, with those for the same page's other spellings.
-pub async fn undo_in_conversation(
-    portal: &Portal,
-    staff: &Staff,
-    conversation: i64,
-    id: i64,
-) -> Result<()> {
-    let made = of_conversation(portal, conversation).await?;
-    let chosen = made
-        .iter()
-        .find(|stored| stored.id == id)
-        .ok_or(Error::NotFound)?;
-    let (spellings, was_standing) = (
-        chosen.entry.target.clone().spellings(),
-        chosen.lifted_at.is_none(),
-    );
-    for stored in made
-        .iter()
-        .filter(|stored| was_standing && stored.lifted_at.is_none())
-    {
-        if stored.id == id || spellings.contains(&stored.entry.target) {
-            undo(portal, staff, stored.id).await?;
-        }
-    }
     Ok(())
 }
 
@@ -305,7 +264,8 @@ pub async fn of_conversation(portal: &Portal, conversation: i64) -> Result<Vec<S
     store::of_conversation(&portal.db, conversation).await
 }
 
-/// Lifts staff's and imported entries for exactly this target. Returns how many, and owners' that stay.
+/// Lifts the entries for exactly this target that staff made or imported.
+/// Returns how many were lifted, and the owners' entries for the target, which stay.
 pub async fn lift(
     portal: &Portal,
     actor: &Actor,
@@ -352,7 +312,7 @@ pub async fn standing_over(portal: &Portal, host: &Host) -> Result<Vec<StoredEnt
     store::around(&portal.db, host, condition, i64::MAX).await
 }
 
-/// So many of the standing entries on this name and below it.
+/// Up to `count` standing entries on this name and below it.
 pub async fn standing_within(portal: &Portal, host: &Host, count: i64) -> Result<Vec<StoredEntry>> {
     store::around(
         &portal.db,

@@ -47,11 +47,11 @@ pub struct StoredEntry {
     #[serde(skip)]
     pub request_id: Option<i64>,
     #[serde(skip)]
-    pub(super) conversation_id: Option<i64>,
+    pub conversation_id: Option<i64>,
     #[serde(skip)]
-    pub(super) batch_id: Option<i64>,
+    pub batch_id: Option<i64>,
     #[serde(skip)]
-    pub(super) added_sequence: i64,
+    pub added_sequence: i64,
 }
 
 impl StoredEntry {

@@ -13,18 +13,18 @@ use super::{
 };
 use crate::{
     exclusions::{Entry, EntrySet, HandBack, Listed, Source, Target},
+    i18n::Message,
     names::Host,
     portal::platform::{
         Error, Portal, Result,
         audit::Actor,
         db::{Db, Query, Time, sql},
-        i18n::Message,
         sha256_hex,
     },
     robots::is_product_token,
 };
 
-/// The same as that of the file which mirrors write.
+/// The name of the import that puts entries back. Mirrors use this name too, for their file of vanished entries.
 const IMPORT_NAME: &str = "vanished.csv";
 
 fn digest(listed: &Listed) -> String {
@@ -53,13 +53,13 @@ pub async fn note(portal: &Portal, handed: HandBack) -> Result<()> {
     check_size(noted + entries.len() as i64, "entries")?;
     let age = Duration::try_from_secs_f64(handed.age).unwrap_or_default();
     let known_at = now.checked_sub(age).unwrap_or(now);
-    // A mirror that was away may hand back what was put back and lifted meanwhile.
+    // A mirror that was offline may hand back entries that have since been put back and lifted. Those must stay lifted.
     let lifted = lifted_since(db, &entries, known_at).await?;
     let outdated: Vec<_> = entries
         .extract_if(.., |listed| lifted.accounts_for(listed))
         .collect();
     drop_from_mirrors(portal, &Actor::Portal, &outdated).await?;
-    // In one order, so that two replicas cannot deadlock.
+    // The rows are inserted in sorted order, so that two replicas cannot deadlock.
     let row = |listed: &Listed| {
         (
             digest(listed),
@@ -97,7 +97,7 @@ async fn lifted_since(db: &Db, entries: &[Listed], time: Timestamp) -> Result<En
             .all::<(Listed,)>(db)
             .await?
         {
-            lifted.add_from(&listed.entry, listed.provenance);
+            lifted.add(&listed.entry, listed.provenance);
         }
     }
     Ok(lifted)
@@ -134,7 +134,7 @@ pub async fn missing(portal: &Portal) -> Result<Vec<Listed>> {
     Ok(missing)
 }
 
-/// Those on this name and below it.
+/// A query for the noted entries on this name and below it.
 fn noted_within(host: &Host) -> Query {
     let noted = sql(format!(
         "{ALL} WHERE reversed_host >= $1 AND reversed_host < $2"
@@ -146,7 +146,8 @@ pub async fn missing_within(portal: &Portal, host: &Host) -> Result<Vec<Listed>>
     Ok(sort_out(portal, noted_within(host)).await?.0)
 }
 
-/// Lists the vanished entries within a domain that a request is about to lift. The lift then reaches the mirrors too.
+/// Puts back the vanished entries within a domain that a request is about to lift.
+/// Mirrors still obey those entries, and only learn of the lift if the entries are on the list.
 pub async fn put_back_to_lift(
     writer: &mut Writer<'_>,
     domain: &Host,
@@ -180,7 +181,7 @@ pub async fn put_back_to_lift(
     Ok(listed_again)
 }
 
-/// All of them, if they are as many as the admin has seen.
+/// All missing entries. Fails unless their number is `seen`, the number that the admin's page showed.
 async fn as_seen(portal: &Portal, seen: usize) -> Result<Vec<Listed>> {
     match missing(portal).await? {
         entries if seen > 0 && entries.len() == seen => Ok(entries),
@@ -201,7 +202,8 @@ pub async fn discard(portal: &Portal, actor: &Actor, seen: usize) -> Result<()> 
 
 /// Mirrors drop a vanished entry when they see it added, so each is added and lifted again.
 async fn drop_from_mirrors(portal: &Portal, actor: &Actor, entries: &[Listed]) -> Result<()> {
-    // A mirror sees the entries of a larger import only if it still stands.
+    // The entries go in small imports.
+    // A larger import is not sent as changes, so mirrors would miss it once it is undone.
     for entries in entries.chunks(MAX_CHANGES as usize) {
         let plan = Plan::adding(
             entries
@@ -248,13 +250,15 @@ pub async fn forget_settled(portal: &Portal) -> Result<()> {
     forget(portal, &sort_out(portal, sql(ALL)).await?.1).await
 }
 
-/// The database was restored under this running portal. It puts back what it alone remembers, so that all replicas agree.
+/// Puts back the entries that this portal still has in memory after its database was restored from a backup, so that
+/// all replicas agree on the list.
 pub async fn put_back_own(portal: &Portal) -> Result<()> {
     feed::sync(portal).await?;
     let Some((vanished, _)) = portal.mirror.vanished() else {
         return Ok(());
     };
-    // The restore may have been meant to get rid of some, so staff get time to undo this.
+    // The restore may have been meant to remove some of these entries.
+    // So their purges wait, and staff can undo the import.
     restore(
         portal,
         &Actor::Portal,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{
     history::{self, Subject},
     imports::batches::{self, Batch},
-    purges,
+    indexing::needs_purge,
     store::{self, NewEntry, StoredEntry},
 };
 use crate::{
@@ -37,8 +37,8 @@ pub enum Origin {
     Restore(Source),
 }
 
-/// Holds the list's lock until its transaction ends. So sequence follows commit order, and a
-/// reader that has seen one number will never find a lower one appear later.
+/// Holds the list's lock until its transaction ends. Changes are therefore numbered in the order of their commits, and
+/// a reader that has seen one sequence number will never see a lower one appear later.
 pub struct Writer<'a> {
     portal: &'a Portal,
     pub(super) tx: &'a mut Tx,
@@ -61,7 +61,7 @@ impl<'a> Writer<'a> {
         store::standing_on(&mut *self.tx, host).await
     }
 
-    /// Those on this name, below it and above it.
+    /// The standing entries on this name, below it and above it.
     pub async fn standing_around(&mut self, host: &Host) -> Result<Vec<StoredEntry>> {
         store::around(&mut *self.tx, host, "lifted_at IS NULL", i64::MAX).await
     }
@@ -105,7 +105,7 @@ impl<'a> Writer<'a> {
             request,
             conversation,
             reason,
-            purge_after: purges::is_needed(self.profile(), asked).then_some(purge_after),
+            purge_after: needs_purge(self.profile(), asked).then_some(purge_after),
             at: now,
             sequence: self.next_sequence(),
         };

@@ -1,10 +1,11 @@
-//! The letter that confirms what a conversation has excluded. A draft holds one at most, and it lists what is excluded now.
+//! The letter that confirms what a conversation has excluded.
+//! A draft holds at most one such letter, which is updated to list what is excluded now.
 
-use crate::portal::{
-    entries::{self, StoredEntry},
-    platform::{
-        Portal, Result,
-        i18n::{Language, Message},
+use crate::{
+    i18n::{Language, Message},
+    portal::{
+        entries::{self, StoredEntry},
+        platform::{Portal, Result},
     },
 };
 
@@ -18,7 +19,7 @@ fn coverage_of(stored: &StoredEntry, language: Language) -> String {
     language.say(&entries::coverage(&stored.entry.target))
 }
 
-/// Staff may have added words to the line.
+/// Whether a line of a draft holds this description of a target. Staff may have added words around the description.
 fn names(line: &str, coverage: &str) -> bool {
     line.match_indices(coverage).any(|(at, _)| {
         let after = line[at + coverage.len()..].trim_start_matches(['.', ',', ';', ':']);
@@ -64,7 +65,7 @@ impl<'a> Confirmation<'a> {
         })
     }
 
-    /// It promises the purge, and does not report it.
+    /// The confirmation's text. It says that pages will be deleted, because the purge may not have run yet.
     fn letter(&self, covered: &[String], language: Language) -> String {
         if covered.is_empty() {
             return String::new();
@@ -104,7 +105,8 @@ impl<'a> Confirmation<'a> {
         updated.trim().to_owned()
     }
 
-    /// Staff's own words stay. If nothing is left to confirm, ours go.
+    /// Updates the list of targets in a letter that staff have reworded, and keeps their words.
+    /// If nothing is left to confirm, the letter's standard lines are removed too.
     fn update_reworded(&self, draft: &str, language: Language, confirmed: &[String]) -> String {
         let (current, ours) = (self.current(language), self.letter(confirmed, language));
         let missing = current

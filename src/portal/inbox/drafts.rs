@@ -8,10 +8,10 @@ use axum::{
 use tower_sessions::Session;
 
 use crate::portal::{
-    auth::staff,
+    auth::{sessions, staff},
     platform::{
         Result,
-        db::{Tx, sql},
+        db::Tx,
         limits::{Activity, Visitor},
     },
     web::Web,
@@ -21,7 +21,7 @@ use crate::portal::{
 #[serde(default)]
 pub struct Draft {
     pub text: String,
-    /// The last message that its writer had before them.
+    /// The newest message that the draft's writer had seen.
     pub seen: Option<i64>,
     /// Empty for whoever wrote last.
     pub recipient: String,
@@ -32,7 +32,7 @@ fn key_of(conversation: i64) -> String {
     format!("draft {conversation}")
 }
 
-/// It outlasts a new sign-in. An empty one is dropped.
+/// Stores a draft in the session, where it survives a new sign-in. An empty draft is removed.
 pub async fn keep(session: &Session, conversation: i64, draft: &Draft) -> Result<()> {
     let kept = match draft.text.trim() {
         "" if draft.recipient.is_empty() && draft.copies.is_empty() => {
@@ -43,7 +43,8 @@ pub async fn keep(session: &Session, conversation: i64, draft: &Draft) -> Result
     Ok(kept.context("cannot store the draft")?)
 }
 
-/// For a form that arrives after its sign-in has expired. The answer must not be lost with it, but strangers store nothing.
+/// Saves the draft from a form that arrives after the sign-in has expired, so that the answer is not lost.
+/// The form must carry a valid staff mark, so that strangers cannot store anything.
 pub async fn rescue(request: &mut Parts, web: &Web, form_mark: &str, draft: &Draft) -> Result<()> {
     if !staff::is_form_mark(web, form_mark).await? {
         return Ok(());
@@ -65,16 +66,5 @@ pub async fn load(session: &Session, conversation: i64) -> Result<Draft> {
 }
 
 pub async fn erase(tx: &mut Tx, conversation: i64) -> Result<()> {
-    let key = key_of(conversation);
-    let holders = sql("SELECT data FROM sessions WHERE data LIKE $1").bind(format!("%\"{key}\"%"));
-    for (stored,) in holders.all::<(String,)>(&mut *tx).await? {
-        let mut data: serde_json::Map<_, _> = serde_json::from_str(&stored)?;
-        data.remove(&key);
-        sql("UPDATE sessions SET data = $2 WHERE data = $1")
-            .bind(stored)
-            .bind(serde_json::to_string(&data)?)
-            .run(tx)
-            .await?;
-    }
-    Ok(())
+    sessions::remove_from_all(tx, &key_of(conversation)).await
 }

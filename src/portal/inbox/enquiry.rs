@@ -7,11 +7,10 @@ use super::{
     store::{self, MessageKind, NewConversation, NewMessage},
 };
 use crate::{
+    i18n::{Language, Message},
     names::{Host, NameError, has_scheme, parse_url},
     portal::platform::{
-        FieldErrors, Portal, Result,
-        i18n::{Language, Message},
-        input,
+        FieldErrors, Portal, Result, input,
         limits::{Activity, Visitor},
     },
 };

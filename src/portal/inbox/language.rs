@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use lingua::{LanguageDetector, LanguageDetectorBuilder};
 
 use super::quotes::without_history;
-use crate::portal::platform::i18n::Language;
+use crate::i18n::Language;
 
-/// A mail's opening is the sender's own. Footers and logs come later, and are often English.
+/// Only about this many opening words decide the language. Footers and logs come later, and are often in English.
 const ENOUGH_WORDS: usize = 8;
 const FEWEST_WORDS: usize = 2;
 /// Lines that mail filters put on top, and the words with which a signature begins.

@@ -29,7 +29,8 @@ fn note<T: PartialEq>(list: &mut Vec<T>, item: T, most: usize) {
     }
 }
 
-/// A URL whole, without the sentence's punctuation around it. Anything else in its parts.
+/// The parts of a word that may name a site or an IP address.
+/// A URL stays whole, without the punctuation around it. Any other word is split at brackets and separators.
 fn candidates(word: &str) -> Vec<&str> {
     const PUNCTUATION: [char; 7] = ['.', ',', ';', '!', '?', '\'', '*'];
     let Some(start) = word
@@ -58,13 +59,14 @@ fn candidates(word: &str) -> Vec<&str> {
     vec![url]
 }
 
-/// These endings are top-level domains too. With `www.` or a scheme, such a name does count.
+/// Whether a word such as `setup.py` is probably a file name, although its ending is also a top-level domain.
+/// With `www.` or a scheme before it, the word counts as a site.
 fn is_file_name(word: &str) -> bool {
     word.split_once('.')
         .is_some_and(|(_, ending)| ["py", "zip", "md", "mov"].contains(&ending))
 }
 
-/// The operator's domains, which every quoted user agent names.
+/// The operator's own domains. They do not count as mentions, because every quoted user agent names them.
 fn own_domains(portal: &Portal) -> Vec<Host> {
     let (operator, start) = (&portal.profile().operator, portal.link("/"));
     let names = [

@@ -1,33 +1,39 @@
 //! Conversations between the public and staff.
 
+mod area;
 mod confirmation;
 mod deadline;
 mod disguises;
 mod drafts;
 mod enquiry;
-pub mod incoming;
+pub(crate) mod incoming;
 mod language;
+pub(super) mod links;
 mod mentions;
-pub mod notices;
-pub mod pages;
-pub mod privacy;
+mod notices;
+mod pages;
+pub(crate) mod privacy;
 mod quotes;
-pub mod replies;
-pub mod saved_replies;
+mod replies;
+mod saved_replies;
 mod search;
 mod store;
 mod subject;
+mod undoing;
 
-pub use self::store::{Conversation, ConversationState, Counts, InboxMessage, View};
 use self::store::{MessageKind, NewMessage};
-use super::{
-    auth::staff::Staff,
-    platform::{
-        Error, Portal, Result,
-        db::Tx,
-        i18n::{Language, Message},
+pub use self::{
+    area::AREA,
+    store::{
+        Conversation, ConversationState, Counts, InboxMessage, View, conversation_of_topic,
+        conversations_per_day,
     },
 };
+use super::{
+    auth::staff::{self, Staff},
+    platform::{Error, Portal, Result, db::Tx, outbox},
+};
+use crate::i18n::{Language, Message};
 
 const MAX_TEXT_CHARACTERS: usize = 20_000;
 const MAX_SUBJECT_CHARACTERS: usize = 200;
@@ -69,13 +75,23 @@ pub async fn counts(portal: &Portal, staff: Option<&Staff>) -> Result<Counts> {
 
 pub async fn read(portal: &Portal, id: i64) -> Result<(Conversation, Vec<InboxMessage>)> {
     let conversation = store::by_id(&portal.db, id).await?.ok_or(Error::NotFound)?;
-    Ok((conversation, store::messages(&portal.db, id).await?))
+    let mut messages = store::messages(&portal.db, id).await?;
+    for (mail, state, error) in outbox::states(&portal.db, &conversation.topic()).await? {
+        if let Some(reply) = messages
+            .iter_mut()
+            .find(|message| message.outbox_id == Some(mail))
+        {
+            (reply.mail_state, reply.mail_error) = (Some(state), error);
+        }
+    }
+    Ok((conversation, messages))
 }
 
 /// What staff can do to one conversation or to many.
 #[derive(Clone, Copy)]
 enum Move {
-    /// `seen` is the newest message that staff can have seen. A later one is never closed unread.
+    /// Changes the state. `seen` is the newest message that staff can have seen.
+    /// If later mail has arrived, only a move to `Open` is allowed, so that no mail is put away unread.
     To {
         state: ConversationState,
         seen: Option<i64>,
@@ -87,7 +103,7 @@ enum Move {
     },
 }
 
-/// All of them or none.
+/// Applies a change to these conversations in one transaction, so that either all of them change or none.
 async fn apply(portal: &Portal, ids: &[i64], change: Move) -> Result<()> {
     let (mut tx, mut ids) = (portal.db.begin().await?, ids.to_vec());
     ids.sort_unstable();
@@ -104,7 +120,11 @@ async fn apply(portal: &Portal, ids: &[i64], change: Move) -> Result<()> {
                     ));
                 }
             }
-            Move::Assign(staff) => store::assign(&mut tx, id, staff).await?,
+            Move::Assign(None) => store::assign(&mut tx, id, None).await?,
+            Move::Assign(Some(chosen)) => {
+                let known = staff::by_id(&mut tx, chosen).await?;
+                store::assign(&mut tx, id, known.map(|staff| staff.id)).await?
+            }
             Move::Details { language, due_at } => {
                 store::set_details(&mut tx, id, language, due_at).await?
             }

@@ -4,11 +4,11 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{
-    Conversation, InboxMessage, drafts, incoming, search,
+    Conversation, InboxMessage, drafts, incoming, notices, search,
     store::{self, MessageKind},
 };
 use crate::portal::platform::{
-    Portal, Result,
+    Error, Portal, Result,
     computing::Asker,
     db::{Json, Time, Tx, sql},
     outbox,
@@ -19,20 +19,21 @@ use crate::portal::platform::{
 pub struct Holding {
     #[serde(rename = "number")]
     pub id: i64,
-    /// Only if they started it.
+    /// Set only if the person started the conversation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conversation: Option<Conversation>,
-    /// Those from them and to them.
+    /// The messages from and to the person.
     pub messages: Vec<InboxMessage>,
-    /// When they were in copy of a message, with its text if we wrote it.
+    /// The time of each message that had the person in copy, with its text if staff wrote it.
     in_copy: Vec<(Time, Option<String>)>,
-    /// Notes and other people's messages that go with a conversation of theirs. They are not theirs to read.
+    /// How many notes and other people's messages are in a conversation that the person started.
+    /// An erasure deletes these too, but the export leaves them out.
     #[serde(skip)]
     pub others: usize,
 }
 
 pub async fn holdings(portal: &Portal, email: &str) -> Result<Vec<Holding>> {
-    // `_` in an address is a wildcard here, so this may find more. The loop keeps what is theirs.
+    // `LIKE` treats `_` in an address as a wildcard, so the query may find too much. The loop keeps only exact matches.
     let ids = sql("SELECT id FROM conversations WHERE lower(sender) = lower($1)
                    UNION SELECT conversation_id FROM messages WHERE lower(author) = lower($1) AND kind IN ('received', 'automatic')
                    UNION SELECT conversation_id FROM messages WHERE lower(correspondent) = lower($1)
@@ -166,7 +167,7 @@ pub async fn erase(portal: &Portal, tx: &mut Tx, holding: &Holding, email: &str)
     Ok(())
 }
 
-/// An original's hash stays, so that the mail is never imported again.
+/// Deletes a conversation. The fingerprints of its original mails stay, so that those mails are never imported again.
 async fn delete(tx: &mut Tx, conversation: &Conversation) -> Result<()> {
     let originals = sql(
         "UPDATE originals SET raw = NULL WHERE id IN (SELECT original_id FROM messages WHERE conversation_id = $1)",
@@ -180,7 +181,16 @@ async fn delete(tx: &mut Tx, conversation: &Conversation) -> Result<()> {
     outbox::erase(tx, &conversation.topic()).await
 }
 
-pub async fn delete_finished(portal: &Portal, before: Timestamp) -> Result<()> {
+/// Replies stay in the outbox as long as their conversation, which shows their state.
+pub(super) async fn apply_retention(portal: &Portal) -> Result<()> {
+    let before = portal.retention_start();
+    Error::any_of([
+        delete_finished(portal, before).await,
+        outbox::forget_old(portal, notices::TOPIC, before).await,
+    ])
+}
+
+async fn delete_finished(portal: &Portal, before: Timestamp) -> Result<()> {
     loop {
         let mut tx = portal.db.begin().await?;
         let old = sql("UPDATE conversations SET state = state WHERE updated_at < $1 AND id IN (

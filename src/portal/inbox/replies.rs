@@ -2,21 +2,25 @@
 
 use std::collections::HashSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Conversation, ConversationState, InboxMessage, MAX_TEXT_CHARACTERS, add_message,
     quotes::forwarded_authors,
     store::{self, MessageKind, NewMessage},
     subject::bare_subject,
 };
-use crate::portal::{
-    auth::staff::Staff,
-    platform::{
-        Error, Portal, Result,
-        audit::Action,
-        i18n::Message,
-        input,
-        jobs::Job,
-        outbox::{self, Letter},
+use crate::{
+    i18n::Message,
+    portal::{
+        auth::staff::Staff,
+        platform::{
+            Error, Portal, Result,
+            audit::Action,
+            input,
+            jobs::{Job, Lane, Next},
+            outbox::{self, Letter},
+        },
     },
 };
 
@@ -90,11 +94,13 @@ pub(super) async fn reply(portal: &Portal, staff: &Staff, id: i64, reply: Reply<
     };
     let copies: Vec<_> = known.iter().filter(is_in_copy).cloned().collect();
     let mail = outbox::queue(portal, &mut tx, recipient, &conversation.topic(), |mail| {
-        Job::MailReply { mail }
+        MailReply { mail }
     })
     .await?;
+    let message_id = outbox::message_id(&mut tx, mail).await?;
     let message = NewMessage {
         mail: Some(mail),
+        message_id: Some(&message_id),
         correspondent: Some(recipient),
         copies: &copies,
         ..NewMessage::new(MessageKind::Reply, &staff.email, &text)
@@ -122,7 +128,21 @@ pub(super) async fn note(portal: &Portal, staff: &Staff, id: i64, text: &str) ->
     Ok(tx.commit().await?)
 }
 
-pub async fn letter(portal: &Portal, mail: i64) -> Result<Option<Letter>> {
+#[derive(Serialize, Deserialize)]
+pub struct MailReply {
+    mail: i64,
+}
+
+impl Job for MailReply {
+    const NAME: &str = "mail_reply";
+    const LANE: Lane = Lane::Mail;
+
+    async fn run(self, portal: &Portal) -> Result<Next> {
+        outbox::deliver(portal, self.mail, letter(portal, self.mail)).await
+    }
+}
+
+async fn letter(portal: &Portal, mail: i64) -> Result<Option<Letter>> {
     let Some(id) = store::conversation_of_mail(&portal.db, mail).await? else {
         return Ok(None);
     };
@@ -152,7 +172,8 @@ pub async fn letter(portal: &Portal, mail: i64) -> Result<Option<Letter>> {
         text += &format!("\n\n{}\n", language.say(&intro));
         text.extend(question.text.lines().map(|line| format!("> {line}\n")));
     }
-    // A ticket system adds its number with a later mail, and files our answer by it.
+    // The reply takes the recipient's latest subject that holds a digit.
+    // A ticket system may add its number only in a later mail, and needs that number to file our answer.
     let theirs = earlier
         .iter()
         .rev()

@@ -2,12 +2,11 @@
 
 use super::MAX_TEXT_CHARACTERS;
 use crate::{
+    i18n::{Language, Message},
     names::Host,
-    portal::platform::{
-        FieldErrors, Portal, Result,
-        db::sql,
-        i18n::{Language, Message},
-        input,
+    portal::{
+        links,
+        platform::{FieldErrors, Portal, Result, db::sql, input, link::PublicLink},
     },
 };
 
@@ -103,16 +102,16 @@ pub(super) fn fill(
     language: Language,
     domain: Option<&Host>,
 ) -> String {
-    let link = |page: &str, field: Option<&str>| {
-        let mut url = portal.link(&format!("/bot/{language}{page}"));
+    let link = |page: PublicLink, field: Option<&str>| {
+        let mut url = portal.link(page.in_language(language));
         if let Some((field, domain)) = field.zip(domain) {
             url.query_pairs_mut().append_pair(field, domain.as_str());
         }
         String::from(url)
     };
     text.replace("[operator]", &portal.profile().operator.name)
-        .replace("[bot-page]", &link("", None))
-        .replace("[address-page]", &link("/address", None))
-        .replace("[check-page]", &link("/check", Some("url")))
-        .replace("[remove-page]", &link("/remove", Some("domain")))
+        .replace("[bot-page]", &link(links::BOT_PAGE, None))
+        .replace("[address-page]", &link(links::ADDRESS_CHECK, None))
+        .replace("[check-page]", &link(links::CHECK, Some("url")))
+        .replace("[remove-page]", &link(links::REMOVE, Some("domain")))
 }

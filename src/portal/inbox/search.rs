@@ -17,7 +17,7 @@ const MAX_TERMS: usize = 8;
 /// A shorter word, or a number, matches only whole.
 const SHORTEST_PART: usize = 3;
 
-/// A name in punycode gives the words that it stands for.
+/// Splits a text into search words. A name in punycode is decoded first.
 fn words(text: &str) -> impl Iterator<Item = String> {
     let labels = text.split(|letter: char| !letter.is_alphanumeric() && letter != '-');
     labels.flat_map(|label| {
@@ -97,7 +97,7 @@ pub async fn find(db: &Db, query: &str, before: i64, count: i64) -> Result<Vec<C
         return Ok(Vec::from_iter(store::by_id(db, id).await?));
     }
     let typed: Vec<_> = words(query).take(MAX_TERMS).collect();
-    // Format 1 indexed a name in punycode as it stood.
+    // Databases of format 1 indexed names in punycode without decoding them, so that spelling is searched too.
     let encoded = plain_words(&idna::domain_to_ascii(query).unwrap_or_default());
     let mut found = holding(db, &typed, before, count).await?;
     if encoded.iter().any(|word| word == "xn") {

@@ -2,11 +2,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    i18n::Language,
     names::Host,
     portal::platform::{
         Result,
-        db::{Db, Json, On, Time, Tx, sql, stored_as_text},
-        i18n::Language,
+        db::{Db, Json, On, Time, Tx, per_day, sql, stored_as_text},
         outbox::MailState,
     },
 };
@@ -77,7 +77,7 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    /// Its place in a view: a time, with part of the id to tell equal times apart.
+    /// The conversation's sort key in a view, for paging: a time, followed by the id's last three digits to break ties.
     pub fn position(&self, view: View) -> i64 {
         let time = self
             .due_at
@@ -88,8 +88,14 @@ impl Conversation {
 
     /// Marks this conversation's mail in the outbox.
     pub fn topic(&self) -> String {
-        format!("conversation {}", self.id)
+        format!("{TOPIC_START}{}", self.id)
     }
+}
+
+const TOPIC_START: &str = "conversation ";
+
+pub fn conversation_of_topic(topic: &str) -> Option<i64> {
+    topic.strip_prefix(TOPIC_START)?.parse().ok()
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -117,7 +123,9 @@ pub struct InboxMessage {
     #[serde(skip)]
     pub outbox_id: Option<i64>,
     pub message_id: Option<String>,
+    #[sqlx(skip)]
     pub mail_state: Option<MailState>,
+    #[sqlx(skip)]
     pub mail_error: Option<String>,
 }
 
@@ -157,7 +165,7 @@ pub async fn insert(tx: &mut Tx, new: NewConversation<'_>) -> Result<Conversatio
 pub struct NewMessage<'a> {
     pub kind: MessageKind,
     pub author: &'a str,
-    /// The author's, for the search alone.
+    /// The author's name, which is used only for the search.
     pub name: &'a str,
     pub text: &'a str,
     pub correspondent: Option<&'a str>,
@@ -195,7 +203,7 @@ pub async fn add_message(
 ) -> Result<()> {
     let insert = sql("INSERT INTO messages (conversation_id, kind, author, text, correspondent, subject, attachments,
                         message_id, original_id, outbox_id, created_at, copies)
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, coalesce($8, (SELECT message_id FROM outbox WHERE id = $10)), $9, $10, $11, $12)");
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)");
     let insert = insert
         .bind(conversation)
         .bind(new.kind)
@@ -238,9 +246,7 @@ pub async fn lock(tx: &mut Tx, id: i64) -> Result<Option<Conversation>> {
 }
 
 pub async fn assign(tx: &mut Tx, id: i64, staff: Option<i64>) -> Result<()> {
-    let update = sql(
-        "UPDATE conversations SET assignee_id = (SELECT id FROM staff WHERE id = $2) WHERE id = $1",
-    );
+    let update = sql("UPDATE conversations SET assignee_id = $2 WHERE id = $1");
     update.bind(id).bind(staff).run(tx).await?;
     Ok(())
 }
@@ -256,7 +262,7 @@ pub async fn set_details(
     Ok(())
 }
 
-/// Of all conversations.
+/// The id of the newest message across all conversations.
 pub async fn newest_message(db: &Db) -> Result<i64> {
     Ok(sql("SELECT coalesce(max(id), 0) FROM messages")
         .number(db)
@@ -336,12 +342,12 @@ pub async fn counts(db: &Db, staff: Option<i64>, now: Timestamp) -> Result<Count
 }
 
 pub async fn messages(on: impl Into<On<'_>>, conversation: i64) -> Result<Vec<InboxMessage>> {
-    let messages = sql(
-        "SELECT messages.*, outbox.state AS mail_state, outbox.error AS mail_error
-                        FROM messages LEFT JOIN outbox ON outbox.id = outbox_id
-                        WHERE conversation_id = $1 ORDER BY messages.id",
-    );
+    let messages = sql("SELECT * FROM messages WHERE conversation_id = $1 ORDER BY id");
     Ok(messages.bind(conversation).all(on).await?)
+}
+
+pub async fn conversations_per_day(db: &Db, since: Timestamp) -> Result<Vec<(Time, i64)>> {
+    Ok(per_day("conversations", since).all(db).await?)
 }
 
 pub async fn conversation_of_mail(on: impl Into<On<'_>>, mail: i64) -> Result<Option<i64>> {
@@ -349,7 +355,8 @@ pub async fn conversation_of_mail(on: impl Into<On<'_>>, mail: i64) -> Result<Op
     Ok(found.optional::<(i64,)>(on).await?.map(|(id,)| id))
 }
 
-/// Our own ids are random, so whoever names one has seen our mail. Others' ids count only from their author.
+/// The conversation that holds the message with this Message-ID. Anyone may refer to one of our replies, because our
+/// ids are random and so prove that the mail was seen. Any other message matches only if `author` wrote it.
 pub async fn conversation_of_message_id(
     tx: &mut Tx,
     message_id: &str,

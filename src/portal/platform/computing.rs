@@ -1,4 +1,5 @@
-//! Work that takes the processor's time. Each kind of asker has a lane, so that none waits behind another kind.
+//! Runs work that keeps the processor busy. Visitors, sign-ins, mail and staff each have their own lane (a limited
+//! number of threads), so that one group never waits behind another.
 
 use std::{
     collections::HashMap,
@@ -10,16 +11,17 @@ use tokio::sync::Semaphore;
 
 use super::{Error, Result, limits::Visitor, slots::Slots};
 
-/// Work that is done sooner is free.
+/// A visitor's work adds no debt if it ends within this time.
 const FREE_TIME: Duration = Duration::from_millis(100);
-/// A visitor owes so many times what their work took, and pays by waiting. That leaves them a quarter of a core.
+/// Slow work gives a visitor a debt of this many times its duration. The debt shrinks as time passes, and too much debt
+/// gets further work refused. In the long run, this limits a visitor to a quarter of a core.
 const DEBT_FACTOR: u32 = 4;
 const MOST_DEBT: Duration = Duration::from_secs(120);
 
 #[derive(Debug, Clone, Copy)]
 pub enum Asker {
     Visitor(Visitor),
-    /// A password is hashed, which has a rate limit of its own.
+    /// Hashing or checking a password. Sign-ins have a rate limit of their own.
     SignIn,
     Mail,
     /// Staff, and holders of API tokens.
@@ -27,7 +29,7 @@ pub enum Asker {
 }
 
 impl Asker {
-    /// On a route for anyone, where the holder of a token is no visitor.
+    /// The asker on a public route. `visitor` is `None` if the caller has an API token, and such a caller is trusted.
     pub fn of(visitor: Option<Visitor>) -> Self {
         visitor.map_or(Self::Trusted, Self::Visitor)
     }

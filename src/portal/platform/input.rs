@@ -3,9 +3,9 @@
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use lettre::Address;
 
-use super::i18n::Message;
 use crate::{
     exclusions::typed::{Mistake, Reading, TargetReader},
+    i18n::Message,
     names::{NameError, trim_pasted},
 };
 
@@ -117,15 +117,9 @@ fn within(text: String, most_characters: usize) -> Result<String, Message> {
     Ok(text)
 }
 
-/// For one address among several, so it quotes that one.
+/// The error message for a bad URL. It quotes the URL, because the user may have typed several.
 pub fn url_error(error: NameError, typed: &str) -> Message {
     Message::variant("check-url-error", error).with("url", shortened(typed, 60))
-}
-
-impl From<NameError> for Message {
-    fn from(error: NameError) -> Self {
-        Self::variant("name-error", error)
-    }
 }
 
 #[cfg(test)]

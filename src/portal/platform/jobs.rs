@@ -2,9 +2,13 @@
 
 use std::{collections::HashMap, panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
-use futures_util::FutureExt;
+use anyhow::Context;
+use futures_util::{FutureExt, future::BoxFuture};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -13,7 +17,7 @@ use super::{
     db::{Tx, sql, stored_as_text},
 };
 
-/// A job is stopped after this long, which is before its lease ends and another may take it.
+/// A job is stopped after this long, so that it ends before its lease does and another runner can take the job.
 const TIME_LIMIT: Duration = Duration::from_secs(55);
 const LEASE: Duration = Duration::from_secs(60);
 /// A general job that takes longer runs in the slow lane next time.
@@ -21,61 +25,81 @@ const SLOW: Duration = Duration::from_secs(3);
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(15 * 60);
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "job", rename_all = "snake_case")]
-pub enum Job {
-    LookForProof {
-        claim: i64,
-        round: i64,
-    },
-    MailOwner {
-        mail: i64,
-        claim: i64,
-        occasion: Occasion,
-    },
-    MailReply {
-        mail: i64,
-    },
-    MailStaff {
-        mail: i64,
-        conversation: i64,
-        language: String,
-    },
-    FileMail {
-        original: i64,
-    },
-    PollMailbox,
+/// Work that is stored, and done later. An area defines its jobs, and lists their [`Kind`]s.
+pub trait Job: Serialize + DeserializeOwned + Send {
+    /// It is stored with each queued job, so it must never change.
+    const NAME: &str;
+    const LANE: Lane;
+
+    /// After an error, the job is tried again.
+    fn run(self, portal: &Portal) -> impl Future<Output = Result<Next>> + Send;
 }
 
-/// Why an owner gets mail.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Occasion {
-    Link,
-    /// What the proof will cause has changed since the first mail.
-    Changed,
-    Closed {
-        request: i64,
-    },
-    Expired,
-    LiftedByOther,
-    Retired,
+/// How to run the stored jobs of one type.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    name: &'static str,
+    run: for<'a> fn(&'a Portal, &'a str) -> BoxFuture<'a, Result<Next>>,
+}
+
+impl Kind {
+    pub const fn of<J: Job>() -> Self {
+        Self {
+            name: J::NAME,
+            run: |portal, payload| {
+                async { serde_json::from_str::<J>(payload)?.run(portal).await }.boxed()
+            },
+        }
+    }
+}
+
+/// A job as it is stored: its name beside its fields.
+#[derive(Serialize, Deserialize)]
+struct Payload<'a, Fields> {
+    job: &'a str,
+    #[serde(flatten)]
+    fields: Fields,
+}
+
+pub(super) fn payload_of<J: Job>(job: &J) -> Result<String> {
+    Ok(serde_json::to_string(&Payload {
+        job: J::NAME,
+        fields: job,
+    })?)
+}
+
+async fn dispatch(portal: &Portal, kinds: &[Kind], payload: &str) -> Result<Next> {
+    let Payload::<IgnoredAny> { job, .. } = serde_json::from_str(payload)?;
+    let kind = kinds.iter().find(|kind| kind.name == job);
+    (kind.context("this version has no such job")?.run)(portal, payload).await
 }
 
 /// Each lane has its own runners, so slow name servers do not hold up mail.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantArray,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum Lane {
     Mail,
     Mailbox,
     General,
-    /// So that claims with dead name servers or slow sites wait only for each other.
+    /// Runs the jobs that were slow last time, so that claims with dead name servers or slow sites delay only each
+    /// other.
     Slow,
 }
 
 stored_as_text!(Lane);
 
 impl Lane {
+    /// Without its mail server, a lane's jobs wait.
+    pub fn is_worked(self, portal: &Portal) -> bool {
+        match self {
+            Self::Mail => portal.smtp.is_some(),
+            Self::Mailbox => portal.settings.mail.imap_url.is_some(),
+            Self::General | Self::Slow => true,
+        }
+    }
+
     fn width(self) -> usize {
         match self {
             Self::Mail => 2,
@@ -95,34 +119,38 @@ impl Lane {
     }
 }
 
-impl Job {
-    fn lane(&self) -> Lane {
-        match self {
-            Self::LookForProof { .. } | Self::FileMail { .. } => Lane::General,
-            Self::PollMailbox => Lane::Mailbox,
-            Self::MailOwner { .. } | Self::MailReply { .. } | Self::MailStaff { .. } => Lane::Mail,
-        }
-    }
-}
-
 pub enum Next {
     Done,
     Again(Timestamp),
 }
 
 /// Queues a job on the caller's transaction, so that it exists only if its cause does.
-pub async fn queue(tx: &mut Tx, job: &Job, run_at: Timestamp) -> Result<()> {
-    insert(tx, job, false, run_at).await
+pub async fn queue<J: Job>(tx: &mut Tx, job: J, run_at: Timestamp) -> Result<()> {
+    insert(tx, J::LANE, payload_of(&job)?, false, run_at).await
 }
 
-/// For a job that repeats for ever: all replicas share one.
-pub async fn queue_once(tx: &mut Tx, job: &Job, run_at: Timestamp) -> Result<()> {
-    insert(tx, job, true, run_at).await
+/// Queues a job unless it is queued already. This is for jobs that repeat for ever, which all replicas share.
+pub async fn queue_once<J: Job>(tx: &mut Tx, job: J, run_at: Timestamp) -> Result<()> {
+    insert(tx, J::LANE, payload_of(&job)?, true, run_at).await
 }
 
-async fn insert(tx: &mut Tx, job: &Job, is_singleton: bool, run_at: Timestamp) -> Result<()> {
-    let payload = serde_json::to_string(job)?;
-    sql("INSERT INTO jobs (lane, payload, singleton, run_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING").bind(job.lane()).bind(&payload).bind(is_singleton.then_some(&payload)).bind(run_at).run(tx).await?;
+pub(super) async fn insert(
+    tx: &mut Tx,
+    lane: Lane,
+    payload: String,
+    is_singleton: bool,
+    run_at: Timestamp,
+) -> Result<()> {
+    let insert = sql(
+        "INSERT INTO jobs (lane, payload, singleton, run_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+    );
+    insert
+        .bind(lane)
+        .bind(&payload)
+        .bind(is_singleton.then_some(&payload))
+        .bind(run_at)
+        .run(tx)
+        .await?;
     Ok(())
 }
 
@@ -142,12 +170,7 @@ struct Due {
 }
 
 /// Runs a lane's jobs until `stop`, then waits for those under way.
-pub async fn work<Run: Future<Output = Result<Next>> + Send + 'static>(
-    portal: Arc<Portal>,
-    lane: Lane,
-    dispatch: fn(Arc<Portal>, Job) -> Run,
-    stop: CancellationToken,
-) {
+pub async fn work(portal: Arc<Portal>, lane: Lane, kinds: Arc<[Kind]>, stop: CancellationToken) {
     let mut tasks = JoinSet::new();
     let mut running = HashMap::new();
     while !stop.is_cancelled() {
@@ -158,7 +181,7 @@ pub async fn work<Run: Future<Output = Result<Next>> + Send + 'static>(
                     let id = due.id;
                     running.insert(
                         tasks
-                            .spawn(run(portal.clone(), lane, due, lease_end, dispatch))
+                            .spawn(run(portal.clone(), lane, due, lease_end, kinds.clone()))
                             .id(),
                         id,
                     );
@@ -196,7 +219,7 @@ async fn take(
     if due.is_empty() {
         return Ok(Vec::new());
     }
-    // In one order, so that two replicas cannot deadlock.
+    // Every replica locks the jobs in the order of their ids, so that two replicas cannot deadlock.
     due.sort_by_key(|due| due.id);
     let (mut tx, mut taken) = (portal.db.begin().await?, Vec::new());
     let lease_end = portal.clock.now() + LEASE;
@@ -217,19 +240,13 @@ async fn take(
     Ok(taken)
 }
 
-async fn run<Run: Future<Output = Result<Next>>>(
-    portal: Arc<Portal>,
-    lane: Lane,
-    due: Due,
-    lease_end: Timestamp,
-    dispatch: fn(Arc<Portal>, Job) -> Run,
-) {
+async fn run(portal: Arc<Portal>, lane: Lane, due: Due, lease_end: Timestamp, kinds: Arc<[Kind]>) {
     let waited = portal
         .clock
         .now()
         .duration_since(lease_end - LEASE)
         .unsigned_abs();
-    let attempt = async { dispatch(portal.clone(), serde_json::from_str(&due.payload)?).await };
+    let attempt = dispatch(&portal, &kinds, &due.payload);
     let attempt = AssertUnwindSafe(attempt).catch_unwind();
     let attempt =
         attempt.map(|ended| ended.unwrap_or_else(|_| Err(anyhow::anyhow!("it panicked").into())));

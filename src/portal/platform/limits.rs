@@ -22,7 +22,7 @@ impl std::fmt::Display for Visitor {
 }
 
 impl Visitor {
-    /// An IPv6 customer has at least a /64.
+    /// All addresses in one IPv6 /64 count as one visitor, because a customer gets at least a whole /64.
     pub fn at(address: IpAddr) -> Self {
         Self(match address.to_canonical() {
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
@@ -46,7 +46,7 @@ pub enum Activity {
 }
 
 impl Activity {
-    /// How many at once, and after how many seconds one more.
+    /// How many uses are allowed in a burst, and how many seconds it takes to earn one more use.
     const fn allowance(self) -> (u32, u64) {
         match self {
             Self::FetchForVisitor => (120, 2),
@@ -88,7 +88,8 @@ impl Limits {
         })
     }
 
-    /// For one request to a site. It counts by registered domain, or a wildcard record would give each request a site of its own.
+    /// Counts one request to a site against its limit. All hosts of a registered domain share the limit, because a
+    /// wildcard DNS record would otherwise give each request a new host with a fresh limit.
     pub fn spend_on_site(&self, url: &url::Url) -> Result<()> {
         let host = crate::names::host_of(url);
         let registered = url.domain().and_then(|_| psl::domain_str(host));

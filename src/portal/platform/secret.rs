@@ -19,7 +19,8 @@ impl Secret {
         Self(code_of(bytes))
     }
 
-    /// A secret as it came back to us. Mail programs add a sentence's full stop to a link.
+    /// Reads a secret that a user sent.
+    /// Punctuation around it is trimmed, because mail programs take a sentence's full stop for part of a link.
     pub fn presented(text: &str) -> Self {
         Self(
             text.trim_matches(|letter: char| !letter.is_ascii_alphanumeric())

@@ -1,4 +1,4 @@
-//! Counts what visitors have under way, so that no one of them takes all.
+//! Limits how much work visitors can have under way, so that one visitor cannot use up all the capacity.
 
 use std::{
     collections::HashMap,
@@ -24,7 +24,7 @@ pub struct Slots {
     taken: Arc<Mutex<Taken>>,
 }
 
-/// Free again when it is dropped.
+/// Permission for one piece of a visitor's work. Dropping the slot frees it.
 pub struct Slot {
     slots: Slots,
     visitor: Visitor,

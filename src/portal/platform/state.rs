@@ -1,5 +1,9 @@
-use std::sync::{Arc, Mutex};
+use std::{
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
 
+use axum::http::Extensions;
 use url::Url;
 
 use super::{computing::Computing, db::Db, limits::Limits, settings::Settings, smtp::Smtp};
@@ -22,15 +26,8 @@ pub struct Portal {
     pub computing: Computing,
     /// Unset while mail waits in the outbox.
     pub smtp: Option<Smtp>,
-    pub(in crate::portal) open_purges: Mutex<OpenPurges>,
-}
-
-/// What `entries::open_purges` found last time.
-#[derive(Clone, Default)]
-pub(in crate::portal) struct OpenPurges {
-    pub era: i64,
-    pub read_up_to: i64,
-    pub ids: Vec<i64>,
+    /// What areas keep in memory, each under its own type.
+    memory: Mutex<Extensions>,
 }
 
 impl Portal {
@@ -47,7 +44,7 @@ impl Portal {
             )),
             smtp: Smtp::new(&settings)?,
             limits: Limits::default(),
-            open_purges: Mutex::default(),
+            memory: Mutex::default(),
             started_at: clock.now(),
             computing: Computing::default(),
             settings,
@@ -58,7 +55,13 @@ impl Portal {
         })
     }
 
-    /// For messages that differ by whether the operator keeps an index.
+    /// This process's one value of a type, such as an area's cache.
+    pub fn memory<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let mut memory = self.memory.lock().unwrap_or_else(PoisonError::into_inner);
+        memory.get_or_insert_default::<Arc<T>>().clone()
+    }
+
+    /// Says "yes" if the operator keeps an index, or else "no". Translations choose their wording by this value.
     pub fn index(&self) -> &'static str {
         if self.profile().keeps_index() {
             "yes"
@@ -67,14 +70,19 @@ impl Portal {
         }
     }
 
+    /// Personal data from before this time is due to be deleted.
+    pub fn retention_start(&self) -> jiff::Timestamp {
+        self.clock.now() - Duration::from_secs(u64::from(self.settings.retention.days) * 86_400)
+    }
+
     pub fn profile(&self) -> &Profile {
         &self.settings.profile
     }
 
     /// The address under which the public reaches a path.
-    pub fn link(&self, path: &str) -> Url {
+    pub fn link(&self, path: impl ToString) -> Url {
         let mut url = self.settings.server.origin();
-        url.set_path(path);
+        url.set_path(&path.to_string());
         url
     }
 }

@@ -9,7 +9,10 @@ use axum::{
 };
 
 use super::{Prepared, Web};
-use crate::portal::platform::{Error, Result, settings::Settings};
+use crate::portal::{
+    links,
+    platform::{Error, Result, settings::Settings},
+};
 
 /// The colour that the files are written in.
 const DEFAULT_ACCENT: &str = "#2457d6";
@@ -18,7 +21,8 @@ const DEFAULT_ACCENT: &str = "#2457d6";
 #[folder = "static"]
 struct Files;
 
-/// By name: the address, which changes with the content so that browsers may keep each for good, and the file.
+/// Maps each file's name to its address and content.
+/// The address changes with the content, so browsers may cache a file for good.
 pub struct Assets(HashMap<String, (String, Prepared)>);
 
 impl Assets {
@@ -52,7 +56,7 @@ impl Assets {
             )
         });
         let with_address = |(name, file): (String, Prepared)| {
-            let address = format!("/bot/static/{name}?v={}", file.version());
+            let address = format!("{}?v={}", links::ASSET.of(&name), file.version());
             (
                 name,
                 (

@@ -9,10 +9,9 @@ use url::form_urlencoded::byte_serialize;
 use super::{Frame, Web};
 use crate::portal::{
     auth::{sessions, staff::Staff},
+    links,
     platform::Error,
 };
-
-pub const SIGN_IN_PATH: &str = "/bot/admin/sign-in";
 
 /// A request by a signed-in member of staff. Anyone else is sent to sign in.
 pub struct Desk {
@@ -31,7 +30,7 @@ impl FromRequestParts<Web> for Desk {
         let Some(staff) = staff.map_err(IntoResponse::into_response)? else {
             let here = page.address_in(page.language, page.ticket());
             let next: String = byte_serialize(here.as_bytes()).collect();
-            return Err(Redirect::to(&format!("{SIGN_IN_PATH}?next={next}")).into_response());
+            return Err(Redirect::to(&format!("{}?next={next}", links::SIGN_IN)).into_response());
         };
         page.staff = Some(staff.clone());
         parts.extensions.insert(staff.clone());
@@ -39,7 +38,7 @@ impl FromRequestParts<Web> for Desk {
     }
 }
 
-/// The same for pages that agents may not use.
+/// Like [`Desk`], but for admins only. Agents get a 403.
 pub struct Admin(pub Desk);
 
 impl FromRequestParts<Web> for Admin {

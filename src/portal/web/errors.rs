@@ -10,34 +10,16 @@ use axum::{
 use tower_sessions::Session;
 
 use super::{Frame, Web, render};
-use crate::portal::{
-    auth::sessions,
-    platform::{Error, i18n::Message},
+use crate::{
+    i18n::Message,
+    portal::{auth::sessions, links, platform::Error},
 };
-
-pub(super) fn status_of(error: &Error) -> StatusCode {
-    match error {
-        Error::Invalid(_) => StatusCode::BAD_REQUEST,
-        Error::NotFound => StatusCode::NOT_FOUND,
-        Error::Unauthorized => StatusCode::UNAUTHORIZED,
-        Error::Forbidden => StatusCode::FORBIDDEN,
-        Error::TooMany { .. } => StatusCode::TOO_MANY_REQUESTS,
-        Error::Stale => StatusCode::SERVICE_UNAVAILABLE,
-        Error::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
-    }
-}
-
-pub(super) fn log(error: &Error) {
-    if let Error::Internal(_) = error {
-        tracing::error!(%error, "request failed");
-    }
-}
 
 /// Has no body yet: [`render_errors`] adds the page, since it knows the language.
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
-        log(&self);
-        let mut response = status_of(&self).into_response();
+        self.log();
+        let mut response = self.status().into_response();
         response.extensions_mut().insert(self.messages());
         response
     }
@@ -51,7 +33,7 @@ struct ErrorPage {
     messages: Vec<Message>,
 }
 
-/// Gives every error that is not yet a page one, those of extractors and layers too.
+/// Turns every error response that is not yet HTML into an error page, including errors from extractors and layers.
 pub async fn render_errors(State(web): State<Web>, request: Request, next: Next) -> Response {
     let uri = request
         .extensions()
@@ -78,7 +60,8 @@ pub async fn render_errors(State(web): State<Web>, request: Request, next: Next)
         StatusCode::NOT_FOUND => "not-found-title",
         _ => "error-title",
     };
-    // For the desk's navigation. If the database is what failed, waiting for it again is no use.
+    // The desk's navigation needs to know who is signed in.
+    // After a server error the lookup is skipped, because the database may be what failed.
     if let Some(session) = session.filter(|_| !status.is_server_error()) {
         page.staff = sessions::signed_in(&web, &session)
             .await

@@ -1,6 +1,6 @@
 //! What every page knows: its language, its operator and its own address.
 
-use std::{convert::Infallible, fmt};
+use std::{borrow::Borrow, convert::Infallible, fmt};
 
 use axum::{
     extract::{FromRequestParts, OriginalUri},
@@ -10,12 +10,14 @@ use url::form_urlencoded;
 
 use super::Web;
 use crate::{
+    i18n::{IntoArgument, Language, Message},
     portal::{
         auth::staff::Staff,
+        links,
         platform::{
             Secret,
             db::Time,
-            i18n::{IntoArgument, Language, Message},
+            link::{DESK, PublicLink, ROOT, language_root},
         },
     },
     profile::{Localized, Notice, Operator},
@@ -48,16 +50,6 @@ impl FromRequestParts<Web> for Frame {
 }
 
 impl Frame {
-    /// The pages for admins alone, each with the key of its name.
-    pub const ADMIN_PAGES: [(&str, &str); 6] = [
-        ("/bot/admin/staff", "staff"),
-        ("/bot/admin/tokens", "tokens"),
-        ("/bot/admin/imports", "imports"),
-        ("/bot/admin/addresses", "addresses"),
-        ("/bot/admin/personal-data", "personal-data"),
-        ("/bot/admin/audit", "audit"),
-    ];
-
     /// The language comes from the address, else from the desk's cookie, else from the browser.
     pub fn new(web: &Web, uri: &Uri, headers: &HeaderMap) -> Self {
         let in_cookie = || Language::find(super::cookie(headers, LANGUAGE_COOKIE)?);
@@ -91,7 +83,7 @@ impl Frame {
     pub(super) fn language_cookie(uri: &Uri) -> Option<String> {
         let language = Self::language_in_query(uri)?;
         Some(format!(
-            "{LANGUAGE_COOKIE}={language}; Path=/bot/admin; Max-Age=31536000; SameSite=Lax"
+            "{LANGUAGE_COOKIE}={language}; Path={DESK}; Max-Age=31536000; SameSite=Lax"
         ))
     }
 
@@ -140,12 +132,12 @@ impl Frame {
         self.web.assets().url(name)
     }
 
-    /// The address of a public page, such as `/check`, in this language.
-    pub fn link(&self, page: &str) -> String {
-        format!("/bot/{}{page}", self.language)
+    /// The address of a public page in this language.
+    pub fn link(&self, page: impl Borrow<PublicLink>) -> String {
+        page.borrow().in_language(self.language)
     }
 
-    pub fn link_with(&self, page: &str, name: &str, value: &str) -> String {
+    pub fn link_with(&self, page: impl Borrow<PublicLink>, name: &str, value: &str) -> String {
         let query = form_urlencoded::Serializer::new(String::new())
             .append_pair(name, value)
             .finish();
@@ -163,7 +155,7 @@ impl Frame {
 
     /// The path without its language.
     pub(super) fn place(&self) -> &str {
-        let language = language_in_path(&self.uri).map(|language| format!("/bot/{language}"));
+        let language = language_in_path(&self.uri).map(language_root);
         &self.path()[language.map_or(0, |prefix| prefix.len())..]
     }
 
@@ -171,7 +163,8 @@ impl Frame {
         self.ticket.as_ref()
     }
 
-    /// Sets one rendering of a form apart from the next, so that a double click can be told from a second use.
+    /// A random key for one rendering of a form.
+    /// A double click sends the same key twice, while a second use has a new key.
     pub fn form_key(&self) -> String {
         Secret::generate().reveal().to_owned()
     }
@@ -185,12 +178,16 @@ impl Frame {
         crate::names::readable(&address.to_string())
     }
 
-    pub fn is_within(&self, section: &str) -> bool {
-        self.path().starts_with(section)
+    pub fn is_within(&self, section: impl ToString) -> bool {
+        self.path().starts_with(&section.to_string())
+    }
+
+    pub fn is_bot_page(&self) -> bool {
+        self.path() == ROOT || self.path() == self.link(links::BOT_PAGE)
     }
 
     pub fn is_desk(&self) -> bool {
-        self.is_within("/bot/admin")
+        self.is_within(DESK)
     }
 
     pub fn is_admin(&self) -> bool {
@@ -198,7 +195,7 @@ impl Frame {
     }
 
     pub fn is_admin_page(&self) -> bool {
-        Self::ADMIN_PAGES
+        links::ADMIN_PAGES
             .iter()
             .any(|(path, _)| self.is_within(path))
     }
@@ -223,15 +220,12 @@ impl Frame {
     /// The links to the imprint and the privacy notice, as far as the profile has them.
     pub fn legal_links(&self) -> Vec<(Text, String)> {
         let notices = [
-            ("imprint", &self.operator().imprint),
-            ("privacy", &self.operator().privacy),
+            ("imprint", links::IMPRINT, &self.operator().imprint),
+            ("privacy", links::PRIVACY, &self.operator().privacy),
         ];
-        let link = |(name, notice): (&str, &Option<Notice>)| {
+        let link = |(name, own_page, notice): (&str, PublicLink, &Option<Notice>)| {
             let url = notice.as_ref()?.url.as_ref().map(ToString::to_string);
-            Some((
-                self.t(name),
-                url.unwrap_or_else(|| self.link(&format!("/{name}"))),
-            ))
+            Some((self.t(name), url.unwrap_or_else(|| self.link(own_page))))
         };
         notices.into_iter().filter_map(link).collect()
     }
@@ -259,12 +253,12 @@ impl Frame {
     pub(super) fn address_in(&self, language: Language, ticket: Option<&Secret>) -> String {
         let mut set = Vec::from_iter(ticket.map(|ticket| (TICKET_PARAMETER, ticket.reveal())));
         if language_in_path(&self.uri).is_some() {
-            self.with_parameters(&format!("/bot/{language}{}", self.place()), &set)
+            self.with_parameters(&(language_root(language) + self.place()), &set)
         } else if self.is_desk() {
             set.extend((language != self.language).then_some(("language", language.code())));
             self.with_parameters(self.path(), &set)
         } else {
-            format!("/bot/{language}")
+            language_root(language)
         }
     }
 
@@ -284,7 +278,13 @@ fn parameter(uri: &Uri, wanted: &str) -> Option<String> {
 }
 
 fn language_in_path(uri: &Uri) -> Option<Language> {
-    Language::find(uri.path().strip_prefix("/bot/")?.split('/').next()?)
+    Language::find(
+        uri.path()
+            .strip_prefix(ROOT)?
+            .strip_prefix('/')?
+            .split('/')
+            .next()?,
+    )
 }
 
 pub struct Version {

@@ -21,8 +21,8 @@ pub(super) fn add_defaults(headers: &mut HeaderMap) {
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // Keeps private links from every other page, also those of the site around the portal, with its logs and scripts.
-        // `no-referrer` would also blank our own forms' Origin.
+        // Sends only the origin as referrer, so that a private link never reaches another page's logs or scripts, not
+        // even on the operator's own site. `no-referrer` would also blank the `Origin` header of our own forms.
         (header::REFERRER_POLICY, "strict-origin"),
         (header::CACHE_CONTROL, "no-store"),
     ] {

@@ -9,13 +9,13 @@ use axum::{
 use tower_http::timeout::DeadlineBody;
 use tower_sessions::Session;
 
-use super::{
-    Web,
-    api::{BODY_TIME, Limited},
-};
-use crate::portal::{
-    auth::sessions,
-    platform::{Error, limits::Visitor, slots::Slots},
+use super::{Web, callers::Limited};
+use crate::{
+    portal::{
+        auth::sessions,
+        platform::{Error, limits::Visitor, slots::Slots},
+    },
+    sidecar::BODY_TIME,
 };
 
 const LARGE_BYTES: u64 = 256 << 10;
@@ -24,7 +24,7 @@ pub(super) fn slots() -> Slots {
     Slots::new(4, 16)
 }
 
-/// `Refusal` is the form that the routes give their errors.
+/// Limits how many large uploads visitors can have under way. `Refusal` is the error type of the guarded routes.
 pub async fn admit<Refusal: From<Error> + IntoResponse>(
     State(web): State<Web>,
     visitor: Visitor,

@@ -1,23 +1,25 @@
 //! What all pages and API routes share: the frame, extractors, errors and headers.
 
-pub mod api;
+mod area;
 mod assets;
+pub(crate) mod callers;
 mod desk;
 mod errors;
-pub mod forms;
+pub(crate) mod forms;
 mod frame;
-pub mod headers;
-pub mod large_bodies;
+pub(crate) mod headers;
+pub(crate) mod large_bodies;
+pub(super) mod links;
 mod paging;
 mod prepared;
 mod render;
-mod routes;
 mod visitor;
 
 use std::sync::Arc;
 
+pub use area::{AREA, Area, Routes};
 pub use assets::Assets;
-pub use desk::{Admin, Desk, SIGN_IN_PATH};
+pub use desk::{Admin, Desk};
 pub use errors::render_errors;
 pub use forms::{Form, FormState, Next};
 pub use frame::{Frame, Text};
@@ -25,7 +27,7 @@ pub use headers::{cookie, download};
 pub use paging::{Paged, Paging, Search};
 pub use prepared::Prepared;
 pub use render::{done, render};
-pub use routes::Routes;
+use tokio_util::sync::CancellationToken;
 
 use super::{
     auth::tokens::TokenCache,
@@ -41,22 +43,29 @@ struct Shared {
     assets: Assets,
     tokens: TokenCache,
     large_bodies: Slots,
+    stopping: CancellationToken,
 }
 
 pub type Router = axum::Router<Web>;
 
 impl Web {
-    pub fn new(portal: Arc<Portal>) -> Self {
+    pub fn new(portal: Arc<Portal>, stopping: CancellationToken) -> Self {
         Self(Arc::new(Shared {
             assets: Assets::new(&portal.settings),
             tokens: TokenCache::default(),
             large_bodies: large_bodies::slots(),
             portal,
+            stopping,
         }))
     }
 
     pub fn portal(&self) -> &Arc<Portal> {
         &self.0.portal
+    }
+
+    /// Cancelled when the portal stops, so that no request goes on waiting.
+    pub fn stopping(&self) -> &CancellationToken {
+        &self.0.stopping
     }
 
     pub fn assets(&self) -> &Assets {

@@ -29,7 +29,7 @@ impl Prepared {
             gzipped: gzipped.map(Bytes::from),
             plain: body.into(),
         };
-        // Weak, since it stands for both encodings.
+        // The ETag is weak, because the plain and the gzipped body share it.
         let tag = format!("W/\"{}\"", prepared.version());
         prepared = prepared
             .with(header::ETAG, &tag)

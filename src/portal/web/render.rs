@@ -2,7 +2,7 @@ use askama::Template;
 use axum::response::{Html, IntoResponse, Response};
 
 use super::Frame;
-use crate::portal::platform::Result;
+use crate::portal::{links, platform::Result};
 
 pub fn render(page: &impl Template) -> Result<Response> {
     let html = page.render().map_err(anyhow::Error::from)?;

@@ -56,7 +56,8 @@ impl Glob {
 
     /// Whether it matches every path that the other does.
     ///
-    /// It is matched against the other's own text, in which only a wildcard can cover a wildcard.
+    /// This pattern is matched against the text of `other` as if that were a path.
+    /// A wildcard in `other` can then be matched only by a wildcard.
     pub fn contains(&self, other: &Self) -> bool {
         let shape = Shape {
             has_wildcard: self.stored.contains(&WILDCARD),
@@ -68,7 +69,8 @@ impl Glob {
                 && pattern::matches(&self.stored, shape, &[&other.stored, open_end].concat())
     }
 
-    /// Whether some path matches both. Between its start and its end, a path can hold whatever both ask for.
+    /// Whether some path matches both patterns.
+    /// Only their starts and ends can conflict, because the middle of a path can hold whatever both ask for.
     pub fn overlaps(&self, other: &Self) -> bool {
         match (self.is_one_path(), other.is_one_path()) {
             (true, _) => other.contains(self),
@@ -80,7 +82,8 @@ impl Glob {
         }
     }
 
-    /// The paths that match both, where one pattern says just that: `/uploads/` and `/*.pdf$` give `/uploads/*.pdf$`.
+    /// A pattern for exactly the paths that match both, if one is found: `/uploads/` and `/*.pdf$` give
+    /// `/uploads/*.pdf$`.
     pub fn intersection(&self, other: &Self) -> Option<Self> {
         self.narrowing(other).or_else(|| other.narrowing(self))
     }
@@ -93,7 +96,8 @@ impl Glob {
             .filter(|_| is_folder)?;
         let rest = &wild.stored[wild.start().len()..];
         let next_piece = rest.split(|byte| *byte == WILDCARD).nth(1)?;
-        // Otherwise a path could match with the piece inside the folder's name.
+        // The text after the wildcard must not be able to start inside the folder's name.
+        // If it could, the combined pattern would miss paths that match both.
         let lies_behind = (0..added.len()).all(|at| !agree(&added[at..], next_piece));
         lies_behind.then(|| Self {
             stored: [&self.stored, rest].concat(),
@@ -101,7 +105,8 @@ impl Glob {
         })
     }
 
-    /// The same paths in a pattern of this length. One exact path has no such spelling.
+    /// Adds `*` until the pattern has this length, so that it wins over shorter rules and still matches the same paths.
+    /// `None` for a pattern of one exact path, which a `*` would widen.
     pub fn padded_to(&self, length: usize) -> Option<Self> {
         let mut stored = self.stored.clone();
         let (at, stars) = (self.start().len(), length.saturating_sub(self.length()));

@@ -55,7 +55,7 @@ pub fn suggest_block(
     } else if file.is_cut {
         return Err(EditError::TooLarge);
     }
-    // A bot comes after the one it falls back on, whose new rules may already cover it.
+    // Each bot is handled after the bot that it falls back on, whose new rules may already cover it.
     let mut chains: Vec<_> = chains.iter().map(Vec::as_slice).collect();
     chains.sort_by_key(|chain| chain.len());
     let (chosen, others) = chains

@@ -15,9 +15,9 @@ use crate::robots::{
 /// How a bot that gets a group of its own keeps the lines that it obeyed before.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
-    /// They are copied into its group, and an `Allow` that is in the way is dropped.
+    /// The lines are copied into the bot's new group, and an `Allow` that contradicts the block is dropped.
     Copy,
-    /// Its name is added to their groups, and no line changes. This fits where a copy would be too large.
+    /// The bot's name is added to the groups that hold the lines. This is used where copying fails, as in a large file.
     Join,
 }
 
@@ -105,7 +105,8 @@ fn disallow_lines(mut rules: HashSet<Rule>, blocks: &[Glob]) -> Option<Vec<Strin
     Some(lines)
 }
 
-/// A group's `Crawl-delay` may be meant for another of its bots.
+/// The lines of these groups that affect the bot.
+/// A `Crawl-delay` is kept only if it is the bot's own delay, since it may be meant for another bot in the group.
 fn effective_lines<'a>(groups: &[&Group<'a>], terms: &Terms) -> Vec<Directive<'a>> {
     let mut delay = terms.delay;
     let is_effective = |line: &Directive<'_>| match line.key {

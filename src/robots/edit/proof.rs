@@ -32,7 +32,8 @@ pub fn spares_others(before: &str, after: &str, names: &[&String]) -> bool {
     lines_for_others(&Outline::of(&old), names) == lines_for_others(&Outline::of(&new), names)
 }
 
-/// Group by group, after the lines that count for all: those above the first group, and sitemaps.
+/// The lines that other crawlers read. The first list holds the lines above the first group and the sitemaps, which
+/// count for all. Each further list holds one group.
 fn lines_for_others<'a>(outline: &Outline<'a>, names: &[&String]) -> Vec<Vec<&'a [u8]>> {
     let is_ours = |line: &Directive<'_>| {
         line.key == Key::UserAgent && names.iter().any(|name| line.is_for(name))

@@ -63,7 +63,7 @@ impl Edits<'_> {
             _ if self.text.ends_with(['\n', '\r']) => (self.text.len(), format!("\n{group}\n")),
             _ => (self.text.len(), format!("\n\n{group}\n")),
         };
-        // It goes first, since a line that is inserted at the same place belongs to the group below.
+        // The new group goes before other insertions at this place, since those belong to the group below it.
         self.replacements.insert(0, (at..at, lines));
     }
 

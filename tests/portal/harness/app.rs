@@ -2,28 +2,17 @@
 
 use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
+use super::{
+    DnsServer, Mail, Ran, Running, Site, SmtpServer, Visitor, binary, databases, eventually, finish,
+};
 use botportal::{
     crawler::{Clock, WorkerSettings},
-    portal::{
-        app::Server,
-        entries,
-        inbox::incoming,
-        platform::{
-            Portal,
-            db::sql,
-            random_code,
-            settings::{Database, Settings},
-        },
-    },
+    internals::{Database, Portal, Server, Settings, feed, incoming, random_code, sql},
 };
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use url::Url;
-
-use super::{
-    DnsServer, Mail, Ran, Running, Site, SmtpServer, Visitor, binary, databases, eventually, finish,
-};
 
 const POSTGRES_VARIABLE: &str = "BOTPORTAL_TEST_POSTGRES";
 pub const STAFF_EMAIL: &str = "staff@example.net";
@@ -244,7 +233,7 @@ impl App {
     pub async fn change(&self, arguments: &[&str]) -> Ran {
         let ran = self.run(arguments).await;
         assert_eq!(ran.code, 0, "{}", ran.err);
-        entries::feed::sync(self.portal()).await.unwrap();
+        feed::sync(self.portal()).await.unwrap();
         ran
     }
 
@@ -303,7 +292,7 @@ impl App {
 
     pub async fn advance(&self, seconds: u64) {
         self.clock.advance(Duration::from_secs(seconds));
-        entries::feed::sync(self.portal()).await.unwrap();
+        feed::sync(self.portal()).await.unwrap();
     }
 
     /// Takes in a mail, which may be written with bare line feeds.

@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use super::{App, Claim, Page, Visitor};
 
+use botportal::internals::MirrorInsides;
+
 /// The fields typed on one page.
 pub type Typed<'a> = &'a [(&'a str, &'a str)];
 

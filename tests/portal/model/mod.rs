@@ -5,9 +5,9 @@ mod expected;
 mod observed;
 mod upkeep;
 
-use botportal::portal::{
+use botportal::internals::{
+    Actor,
     entries::{self, Addition},
-    platform::audit::Actor,
 };
 use fastrand::Rng;
 use jiff::Timestamp;
@@ -45,7 +45,7 @@ fn terms(place: Place, effect: Option<Effect>) -> serde_json::Value {
     terms
 }
 
-fn list_entry(model: &Model, place: Place, effect: Effect) -> botportal::exclusions::Entry {
+fn list_entry(model: &Model, place: Place, effect: Effect) -> botportal::internals::Entry {
     let (mut entry, address) = (terms(place, Some(effect)), TARGETS[place.target].1);
     let (host, path) = address.split_at(address.find('/').unwrap_or(address.len()));
     (entry["host"], entry["path"]) = (
@@ -165,7 +165,7 @@ impl Run {
         let (place, effect) = (self.place(), self.effect());
         self.story.push(format!("staff add {place:?} {effect:?}"));
         let addition = Addition::of(list_entry(&self.model, place, effect));
-        entries::add(self.app.portal(), &Actor::Command, addition)
+        entries::add_all(self.app.portal(), &Actor::Command, vec![addition])
             .await
             .unwrap();
         let mut listed = self.model.entries.iter();

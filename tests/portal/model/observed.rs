@@ -1,6 +1,6 @@
 //! Compares what each kind of user is told with the model.
 
-use botportal::exclusions::Entry;
+use botportal::internals::Entry;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 

@@ -2,11 +2,7 @@
 
 use botportal::{
     crawler::{PortalClient, Worker},
-    exclusions::Listed,
-    portal::{
-        entries::{imports, vanished},
-        platform::audit::Actor,
-    },
+    internals::{Actor, Listed, imports, vanished},
 };
 
 use super::{

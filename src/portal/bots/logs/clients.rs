@@ -14,12 +14,13 @@ pub struct Sender {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Senders {
-    /// The forwarded ones first, from the origin on.
+    /// The possible senders. Forwarded addresses come first, starting with the original client.
     pub all: Vec<Sender>,
-    /// How many of the first the line says that the request came from. The others may be proxies, or the server.
+    /// How many addresses at the start of `all` the line gives as the request's source.
+    /// The remaining addresses may be proxies, or the server.
     pub named: usize,
-    /// Further addresses that the line does not explain. One counts as forwarded if it stands where no referrer or
-    /// user agent would.
+    /// Further addresses that the line does not explain. Such an address counts as forwarded if it stands where no
+    /// referrer or user agent would.
     pub stray: Vec<Sender>,
 }
 
@@ -75,7 +76,7 @@ fn addresses_in(field: &Field) -> Vec<IpAddr> {
 
 /// `grep` puts a file's name and a line's number in front of a line.
 fn after_prefix(word: &str) -> Option<IpAddr> {
-    // `12:2001:db8::5` is an address too, but IANA has not handed out its block.
+    // `12:2001:db8::5` is a valid address too, but its block is unassigned. So readings in blocks in use are preferred.
     let is_in_use = |address: &IpAddr| match address {
         IpAddr::V4(_) => true,
         IpAddr::V6(address) => {
@@ -105,7 +106,7 @@ enum Claim {
     Forwarded,
     Client,
     Unexplained,
-    /// In the W3C's order of fields, the server stands before the method if the client follows it.
+    /// The address stands right before the method. In W3C logs that is the server, if another address follows later.
     BeforeMethod,
     /// Fluentd and LTSV call the client `host`. Others mean the server by that.
     Host,
@@ -199,7 +200,7 @@ fn ranked(mut found: Vec<(Claim, Sender)>) -> Option<Senders> {
     found.sort_by_key(|(claim, _)| *claim);
     let count = |wanted: Claim| found.iter().filter(|(claim, _)| *claim <= wanted).count();
     let forwarded = count(Claim::Forwarded);
-    // Without a field that names the client, the likeliest address stands for it.
+    // If no field is marked as the client, the likeliest address is taken as the client.
     let counted = count(Claim::Client).max(count(Claim::Host).min(forwarded + 1));
     let (senders, rest) = found.split_at(counted);
     let connected = senders.get(forwarded).map(|(_, sender)| sender.address);
@@ -232,7 +233,8 @@ fn is_followed_by_identity(after: &[Field]) -> bool {
     matches!(after, [identity, _, time, ..] if identity.value == "-" && time.value.starts_with(|letter: char| letter.is_ascii_digit()) && time.value.contains(':'))
 }
 
-/// The places of a referrer and a user agent without a name: after the request's status and size, or right after it.
+/// The indexes of the unnamed fields that hold the referrer and the user agent, whose text the client chooses.
+/// They follow the request's status and size, or a single one follows the request directly.
 pub(super) fn chosen_by_client(fields: &[Field], request: usize) -> Vec<usize> {
     let is_quoted = |index: usize| fields.get(index).is_some_and(Field::is_quoted_without_name);
     let is_number = |index: usize| {
@@ -251,14 +253,15 @@ pub(super) fn chosen_by_client(fields: &[Field], request: usize) -> Vec<usize> {
 
 /// Whether this place cannot hold the referrer or the user agent, even in an unknown format.
 ///
-/// Those two follow the request side by side, so a field is clear of them if it stands before the request, after two
-/// quoted fields, or alone at the end after a number.
+/// The referrer and user agent follow the request side by side. A field is neither if it stands before the request,
+/// after two quoted fields, or alone at the end after a number.
 fn is_clear_of_clients_text(fields: &[Field], request: usize, index: usize) -> bool {
     let is_pair = |pair: &[Field]| pair.iter().all(Field::is_quoted_without_name);
     let is_last = index + 1 == fields.len();
     match fields.get(request + 1..index) {
         _ if fields[index].is_from_record => true,
-        // A log that names its client would name a forwarded address too.
+        // A log that labels the client's field would label a forwarded address too, so this unlabelled field is not
+        // one.
         _ if fields.iter().any(|field| field.role == Role::Client) => false,
         Some(between) => {
             between.windows(2).any(is_pair)

@@ -9,7 +9,7 @@ const METHODS: [&str; 10] = [
     "GET", "HEAD", "POST", "PUT", "DELETE", "OPTIONS", "PATCH", "CONNECT", "PROPFIND", "TRACE",
 ];
 const SEPARATORS: [char; 3] = [',', ';', '|'];
-/// How often a line may lie inside another record.
+/// How many levels deep a log line may be nested inside other records.
 const MAX_DEPTH: usize = 2;
 
 #[derive(Debug)]
@@ -113,7 +113,8 @@ fn of_line(line: &str, depth: usize) -> Vec<Field> {
     fields.into_iter().flat_map(unwrap).collect()
 }
 
-/// A forwarder may put its own words in front. After a quote, the braces are the client's text.
+/// Finds a JSON object in the line, and returns it with the text before it, which a log forwarder may add.
+/// A brace after a quotation mark is ignored, because the client may have written it.
 fn json_in(line: &str) -> Option<(&str, Value)> {
     let start = line
         .find('{')
@@ -167,7 +168,8 @@ fn cells(line: &str) -> Option<Vec<&str>> {
                 .any(|word| starts_with_method(word) || word.starts_with('/'));
         (cells.len() >= 3 && is_short && !cells[0].contains('{')).then_some(cells)
     };
-    // The server writes the start of a line, so the first separator is its own. No client can write a tab.
+    // The separator that occurs first is taken, because the server writes the start of a line.
+    // Tabs are tried before all others, because no client can put a tab into a log.
     let rows = || SEPARATORS.into_iter().filter_map(split);
     split('\t').or_else(|| rows().min_by_key(|cells| cells[0].len()))
 }
@@ -232,7 +234,8 @@ fn of_words(mut rest: &str) -> Vec<Field> {
     }
 }
 
-/// The text in the quotes or brackets that it starts with, and the rest. An unclosed one takes all.
+/// Splits a text that starts with a quote or bracket into the enclosed part and the rest.
+/// If the closing mark is missing, the whole text counts as enclosed.
 fn enclosed(text: &str) -> Option<(&str, &str)> {
     let close = match text.chars().next()? {
         quote @ ('"' | '\'') => quote,

@@ -30,7 +30,7 @@ pub struct Visit {
 pub struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
-    /// A log line has one, and any other text one for each address in it.
+    /// A log line has at most one visit. Any other text has one visit for each address in it.
     pub visits: Vec<Visit>,
 }
 
@@ -50,7 +50,8 @@ pub fn read(log: &str, now: Timestamp) -> impl Iterator<Item = Line<'_>> {
         })
 }
 
-/// The lines, or the objects of JSON that is an array or spread over several lines. Each has the number of its first line.
+/// Splits a log into lines, or into objects if it is a JSON array or JSON spread over several lines.
+/// Each record comes with the number of its first line.
 fn records(log: &str) -> Box<dyn Iterator<Item = (usize, &str)> + '_> {
     let whole = trim_pasted(log);
     let spread = || {

@@ -4,7 +4,7 @@
 pub enum Role {
     /// Who connected.
     Client,
-    /// Whom a proxy says that it spoke for.
+    /// The client's address as a proxy reports it, such as in `X-Forwarded-For`.
     Forwarded,
     /// The owner's own machines, or text that the client chose.
     Other,
@@ -16,7 +16,7 @@ pub enum Role {
     Unknown,
 }
 
-/// In lower case: `ClientAddr`, `client_addr` and `client.addr` have the same.
+/// Splits a field's name into lower-case words. `ClientAddr`, `client_addr` and `client.addr` give the same words.
 fn words(name: &str) -> Vec<String> {
     let (mut spaced, mut previous) = (String::new(), ' ');
     for letter in name.chars() {
@@ -52,7 +52,7 @@ pub fn role(name: &str) -> Role {
     let is_chosen = has("url uri path query qs params args ua ref application cookie body")
         || holds("agent refer")
         || has("user") && !has("ip");
-    // nginx keeps its proxy's address under the second name.
+    // nginx's `realip_remote_addr` holds the address of the proxy, not of the client.
     if is_chosen || joined == "realipremoteaddr" {
         Role::Other
     } else if joined == "host" {

@@ -13,7 +13,7 @@ use super::{clients::chosen_by_client, fields::Field, names::Role};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum When {
-    /// Bare addresses, which are asked about for today.
+    /// The text gives no time, as with a bare address. The address is then judged as of now.
     Unstated,
     Unreadable,
     At {
@@ -59,7 +59,8 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
-/// A time of day, a year, or digits that may be both. Text with one of these is not about today.
+/// Matches a time of day, a year, or digits that may be both.
+/// Text with such a trace is not judged as of now, even if its date cannot be read.
 static TRACE_OF_DATE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?x) (?: ^ | \ ) (?: [0-9]{1,2} : [0-9]{2} | 20[0-9]{2} | 20[0-9]{6} (?: T? [0-9]{6} Z? )? ) [.,?]? (?: \  | $ )";
     Regex::new(pattern).expect("the pattern is valid")
@@ -71,7 +72,7 @@ pub fn find(fields: &[Field], now: Timestamp) -> When {
         .position(Field::is_request)
         .unwrap_or(fields.len());
     let chosen = chosen_by_client(fields, request);
-    // Of quoted text, only what starts like a date. The rest may be the client's.
+    // A quoted field is searched only if it starts like a date. Other quoted text may have come from the client.
     let is_eligible = |(index, field): &(usize, &Field)| match field.role {
         Role::Time => field.value.len() >= 5,
         Role::Unknown if field.is_enclosed => {
@@ -92,7 +93,7 @@ pub fn find(fields: &[Field], now: Timestamp) -> When {
         .iter()
         .any(|field| field.is_from_record && field.role == Role::Time)
     {
-        // A duration would come between a date and its time of day.
+        // Durations are dropped. In the joined text, one could stand between a date and its time of day.
         eligible.retain(|field| {
             !field.is_from_record
                 || field.value.len() >= 8
@@ -167,7 +168,7 @@ fn either(one: When, other: When) -> When {
     }
 }
 
-/// In seconds, or in thousandths of them or less.
+/// Reads a Unix time in seconds, milliseconds, microseconds or nanoseconds.
 fn since_1970(text: &str, now: Timestamp) -> Option<Timestamp> {
     let digits = text
         .split('.')
@@ -178,7 +179,8 @@ fn since_1970(text: &str, now: Timestamp) -> Option<Timestamp> {
     (at <= now + WIDEST_OFFSET).then_some(at)
 }
 
-/// With how much it leaves open. A line may have a vague time from its forwarder, and an exact one of its own.
+/// Reads a matched date, and scores how vague it is (0 is exact).
+/// The score lets a line's own exact time win over a vague time that a log forwarder added.
 fn date_in(found: &Captures<'_>, now: Timestamp) -> Option<(u8, When)> {
     let text = |names: &[&str]| {
         names
@@ -243,7 +245,7 @@ fn date_in(found: &Captures<'_>, now: Timestamp) -> Option<(u8, When)> {
     let this_year = Offset::UTC.to_datetime(now).year();
     let reading = |day_and_month| match year {
         Some(year) => at(year, day_and_month).filter(|_| year < 3000),
-        // The last such day that has passed.
+        // Without a year, the date means the latest such day that has passed.
         None => (this_year - 4..=this_year + 1)
             .rev()
             .filter_map(|year| at(year, day_and_month))

@@ -4,13 +4,17 @@ use askama::Template;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 
-use crate::portal::{
-    bots::{
-        addresses::Standing,
-        visits::{self, Answer, Row, Verdict},
+use crate::{
+    i18n::Message,
+    portal::{
+        bots::{
+            addresses::Standing,
+            visits::{self, Answer, Row, Verdict},
+        },
+        links,
+        platform::{Error, Result, limits::Visitor},
+        web::{Form, FormState, Frame, Next, Text},
     },
-    platform::{Error, Result, i18n::Message, limits::Visitor},
-    web::{Form, FormState, Frame, Next, Text},
 };
 
 /// Such as `1–3, 7`.

@@ -8,12 +8,14 @@ use axum::{
 use pulldown_cmark::HeadingLevel;
 
 use crate::{
+    i18n::Language,
     portal::{
         bots::{
             markdown,
             snippets::{EXAMPLE_PATH, group_blocking},
         },
-        platform::i18n::Language,
+        links,
+        platform::link::ROOT,
         web::{Frame, Prepared, Router, Web},
     },
     profile::{Bot, Conduct, Section},
@@ -61,7 +63,7 @@ impl BotPage<'_> {
 pub fn routes(web: &Web) -> anyhow::Result<Router> {
     let (mut router, mut pages) = (Router::new(), Vec::new());
     for language in Language::all() {
-        let path = format!("/bot/{language}");
+        let path = links::BOT_PAGE.in_language(language);
         let html = render(&Frame::new(web, &path.parse()?, &HeaderMap::new()))?;
         let page = Prepared::new("text/html; charset=utf-8", html.into())
             .with(header::VARY, "Accept-Encoding, Accept-Language");
@@ -82,7 +84,7 @@ pub fn routes(web: &Web) -> anyhow::Result<Router> {
             .1
             .respond(&headers)
     };
-    Ok(router.route("/bot", get(negotiated)))
+    Ok(router.route(ROOT, get(negotiated)))
 }
 
 fn render(page: &Frame) -> askama::Result<String> {

@@ -7,6 +7,7 @@ use crate::portal::{
         addresses::{Address, AddressBook},
         rentals::{self, Rental},
     },
+    links,
     platform::Result,
     web::{Admin, Form, FormState, Frame, Next},
 };

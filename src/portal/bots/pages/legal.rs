@@ -7,6 +7,7 @@ use pulldown_cmark::HeadingLevel;
 use crate::{
     portal::{
         bots::markdown,
+        links,
         platform::{Error, Result},
         web::{Frame, render},
     },

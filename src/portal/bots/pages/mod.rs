@@ -1,4 +1,4 @@
-pub mod address;
-pub mod bot;
-pub mod desk;
-pub mod legal;
+pub(crate) mod address;
+pub(crate) mod bot;
+pub(crate) mod desk;
+pub(crate) mod legal;

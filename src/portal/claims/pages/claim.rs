@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::private_page::PrivatePage;
 use crate::portal::{
     claims::{
-        self, Applicant, Claim, address, looking, other_claims, requests,
+        self, Applicant, Claim, address, erasing, looking, other_claims, requests,
         store::{self, Link},
         waiting::{self, Proof},
     },
+    links,
     platform::{Error, Result, Secret, input, limits::Visitor},
     web::{Form, FormState, Frame, Next, done},
 };
@@ -19,7 +20,7 @@ use crate::portal::{
 #[serde(default)]
 pub struct ClaimForm {
     email: String,
-    /// The request whose end would delete the claim, while the page asks whether that is meant.
+    /// Set while the page asks the owner to confirm that cancelling this request will delete the claim.
     cancelling: Option<i64>,
 }
 
@@ -82,19 +83,23 @@ impl Form for ClaimForm {
     ) -> Result<Next> {
         let (portal, visitor) = (&page.web, *visitor);
         let (claim, link) = claims::open(portal, secret).await?;
-        let erased = Next::to(page.link("/erased"));
+        let erased = Next::to(page.link(links::ERASED));
         let switch_to = |proof| waiting::switch_proof(portal, visitor, &claim, proof);
         match action {
             Action::Look => {
-                // A page that has just found its proof is read from the top.
-                if looking::verify(portal, visitor, claim).await?.is_waiting() {
+                // While the proof is missing, the page jumps to the status.
+                // Once the proof is found, the page opens at the top.
+                if looking::look_now(portal, visitor, claim)
+                    .await?
+                    .is_waiting()
+                {
                     return Ok(Next::to(format!("{}#status", page.path())));
                 }
             }
             Action::UseDns => _ = switch_to(Proof::Dns).await?,
             Action::UseFile => _ = switch_to(Proof::File).await?,
             Action::UseFileOnWww => {
-                looking::verify(portal, visitor, switch_to(Proof::FileOnWww).await?).await?;
+                looking::look_now(portal, visitor, switch_to(Proof::FileOnWww).await?).await?;
             }
             Action::ProveAgain => _ = waiting::prove_again(portal, visitor, &claim).await?,
             Action::StopLooking => waiting::stop_looking(portal, &claim).await?,
@@ -137,7 +142,7 @@ impl Form for ClaimForm {
                 }
             }
             Action::Erase => {
-                claims::erase(portal, &claim.actor(), &claim).await?;
+                erasing::erase(portal, &claim.actor(), &claim).await?;
                 return Ok(erased);
             }
         }

@@ -11,6 +11,7 @@ use crate::{
             Claim, carrying_out,
             store::{self, Request},
         },
+        links,
         platform::{Result, input},
         web::{Desk, Form, FormState, Frame, Next, Paged, Paging, Search},
     },

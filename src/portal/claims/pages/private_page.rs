@@ -8,16 +8,16 @@ use crate::{
     names::Host,
     portal::{
         claims::{
-            Claim, Finding, Method, ProofRecord, Wish, address,
+            Claim, Method, ProofFinding, ProofRecord, RequestTerms, address,
             in_force::{Gap, InForce, effect_in_words},
             mail, other_claims,
             outcome::Obstacle,
             progress::Progress,
             store::{self, Link, Request, RequestState},
+            terms::Kind,
             waiting,
-            wish::Kind,
         },
-        entries,
+        entries, links,
         platform::{Result, sha256_hex},
         web::{FormState, Frame, Text},
     },
@@ -76,7 +76,7 @@ impl<'a> PrivatePage<'a> {
         })
     }
 
-    fn explain(&self, finding: &Finding) -> Text {
+    fn explain(&self, finding: &ProofFinding) -> Text {
         let record = &self.record;
         let asked = match self.claim.method {
             Method::Dns => &record.domain,
@@ -89,14 +89,14 @@ impl<'a> PrivatePage<'a> {
     }
 
     /// What the proof that the page asks for would carry out.
-    fn provable(&self, request: &Request) -> Wish {
-        let wish = &request.wish.0;
-        (wish.provable(&self.claim.domain, &self.claim.reach())).unwrap_or_else(|| wish.clone())
+    fn provable(&self, request: &Request) -> RequestTerms {
+        let terms = &request.terms.0;
+        (terms.provable(&self.claim.domain, &self.claim.reach())).unwrap_or_else(|| terms.clone())
     }
 
     /// The host to offer for the file, when the bare name does not serve it.
     fn www_instead(&self) -> Option<Host> {
-        use Finding::{FileRedirects, NoSuchDomain, SiteUnreachable};
+        use ProofFinding::{FileRedirects, NoSuchDomain, SiteUnreachable};
         let is_elsewhere = matches!(
             self.claim.finding?,
             FileRedirects | NoSuchDomain | SiteUnreachable
@@ -121,16 +121,16 @@ impl<'a> PrivatePage<'a> {
             .unwrap_or_default()
     }
 
-    /// The headline of a claim that waits for no proof, and whether it is what the owner last asked for.
+    /// The headline for a claim that waits for no proof, and whether the site's state is what the owner last asked for.
     fn headline(&self) -> (Text, bool) {
         let (now, latest) = (&self.now, self.latest());
         let is_fulfilled = latest.is_some_and(|latest| {
             latest.state == RequestState::Done
                 && now.holds(latest)
-                && latest.whole_wish.is_none()
-                && !latest.wish.0.has_star()
+                && latest.whole_terms.is_none()
+                && !latest.terms.0.has_star()
         }) && self.obstacles().is_empty();
-        let kind = latest.map(|latest| latest.wish.0.kind);
+        let kind = latest.map(|latest| latest.terms.0.kind);
         let (key, is_good) = match latest.map(|latest| latest.state) {
             _ if self.claim.expired_at.is_some() => ("claim-expired-title", false),
             Some(RequestState::Held) => ("claim-held-title", false),
@@ -173,7 +173,7 @@ impl<'a> PrivatePage<'a> {
     /// Whether all or a part of it was never carried out, for want of a proof.
     fn can_be_repeated(&self, request: &Request) -> bool {
         let is_latest = self.latest().is_some_and(|latest| latest.id == request.id);
-        let is_unproved = request.state == RequestState::Expired || request.whole_wish.is_some();
+        let is_unproved = request.state == RequestState::Expired || request.whole_terms.is_some();
         is_latest && is_unproved && !self.claim.is_waiting()
     }
 
@@ -189,7 +189,8 @@ impl<'a> PrivatePage<'a> {
         page.t(key).with("date", page.date(&at))
     }
 
-    /// Changes when the page should be reloaded; none once nothing more is expected.
+    /// A hash of the page's state, which changes when the page should be reloaded.
+    /// `None` once no more changes are expected.
     fn live_state(&self) -> Option<String> {
         let is_open = self.claim.is_waiting() || self.history.iter().any(Progress::is_open);
         let entries = Vec::from_iter(self.now.entries.iter().map(|applying| &applying.entry));

@@ -6,7 +6,7 @@ use axum::{extract::FromRequestParts, http::request::Parts};
 
 use crate::portal::{
     claims::{Claim, store},
-    platform::{Portal, Result, Secret},
+    platform::{Portal, Result, Secret, link::ROOT},
     web::cookie,
 };
 
@@ -60,7 +60,7 @@ impl Remembered {
             ""
         };
         format!(
-            "{NAME}={}; Path=/bot; Max-Age=31536000; HttpOnly; SameSite=Lax{secure}",
+            "{NAME}={}; Path={ROOT}; Max-Age=31536000; HttpOnly; SameSite=Lax{secure}",
             secrets.join(".")
         )
     }

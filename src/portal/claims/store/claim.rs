@@ -7,54 +7,25 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     exclusions::Target,
+    i18n::Language,
     names::Host,
     portal::{
-        claims::{Finding, ProofRecord, Wish, looking::PATIENCE},
+        claims::{Method, ProofFinding, ProofRecord, RequestTerms},
+        links,
         platform::{
             Portal, Secret,
             audit::Actor,
-            db::{Json, Time, stored_as_text},
-            i18n::Language,
+            db::{Json, Time},
         },
     },
 };
 
+/// The first word of the topic of owners' mail.
+pub const TOPIC: &str = "claim";
+/// How long a claim waits for its proof.
+pub const PATIENCE: Duration = Duration::from_secs(14 * 86_400);
 /// After this, a record that a former owner left in the zone proves nothing any more.
 pub const CODE_LIFETIME: Duration = Duration::from_secs(30 * 86_400);
-
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    utoipa::ToSchema,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Method {
-    #[default]
-    Dns,
-    File,
-}
-
-impl Method {
-    /// All that such a proof covers.
-    pub fn reach(self, domain: &Host) -> Target {
-        match self {
-            Self::Dns => Target::domain(domain.clone()),
-            Self::File => Target::host(domain.clone()),
-        }
-    }
-}
-
-stored_as_text!(Method);
 
 #[derive(Clone, Serialize, sqlx::FromRow, utoipa::ToSchema)]
 pub struct Claim {
@@ -86,7 +57,7 @@ pub struct Claim {
     /// When the proof was last found.
     pub proved_at: Option<Time>,
     pub looked_at: Option<Time>,
-    pub finding: Option<Finding>,
+    pub finding: Option<ProofFinding>,
     #[serde(rename = "asked")]
     pub finding_server: Option<String>,
     /// When another claim retired this one's code. Unset again by the next proof.
@@ -129,12 +100,13 @@ impl Claim {
         now < self.code_issued_at.0 + CODE_LIFETIME
     }
 
-    /// Whether its code can still prove anything. One that is being waited for counts until that wait ends.
+    /// Whether the claim's code can still prove anything.
+    /// While the claim waits for its proof, even an old code is valid.
     pub fn has_live_code(&self, now: Timestamp) -> bool {
         self.is_waiting() || self.has_fresh_code(now)
     }
 
-    /// All that the proof covers which the claim asks for now.
+    /// Everything that the claim's currently chosen proof would cover.
     pub fn reach(&self) -> Target {
         self.method
             .reach(self.file_host.as_ref().unwrap_or(&self.domain))
@@ -147,8 +119,8 @@ impl Claim {
     }
 
     /// The proof that a new request needs: DNS, if it reaches beyond the claim's file.
-    pub fn proof_for(&self, wish: &Wish) -> Method {
-        match wish.is_within(&self.reach()) {
+    pub fn proof_for(&self, terms: &RequestTerms) -> Method {
+        match terms.is_within(&self.reach()) {
             true => self.method,
             false => Method::Dns,
         }
@@ -176,7 +148,7 @@ impl Claim {
     }
 
     pub fn path(&self, secret: &Secret) -> String {
-        format!("/bot/{}/claim/{}", self.language, secret.reveal())
+        links::CLAIM.of(secret.reveal()).in_language(self.language)
     }
 
     pub fn actor(&self) -> Actor {
@@ -185,6 +157,6 @@ impl Claim {
 
     /// Marks this claim's mail in the outbox.
     pub fn topic(&self) -> String {
-        format!("claim {}", self.id)
+        format!("{TOPIC} {}", self.id)
     }
 }

@@ -11,10 +11,10 @@ use crate::portal::platform::{
 pub enum Link {
     /// It was shown to whoever made the claim.
     First,
-    /// It alone can confirm the address.
+    /// The link was mailed to the claim's address. Only such a link can confirm the address.
     Mailed,
-    /// It took the place of a mailed link whose holder changed the address. It ends with the next change too,
-    /// or a stranger who got the mail could keep control by erasing the address.
+    /// The link replaced a mailed link whose holder changed the address. The next change of address ends this link too.
+    /// Otherwise a stranger who got the mail could keep control of the claim by erasing the address.
     Exchanged,
 }
 
@@ -55,7 +55,7 @@ pub async fn end_mailed_links(tx: &mut Tx, claim: i64) -> Result<()> {
     Ok(())
 }
 
-/// Links from mail that the claim's present address does not account for.
+/// SQL for a claim's stray links: exchanged links, and mailed links of a claim that no longer has an address.
 const STRAY: &str = "FROM claim_links WHERE claim_id = $1 AND stems_from_mail = 1
     AND (is_mailed = 0 OR (SELECT email FROM claims WHERE id = $1) IS NULL)";
 

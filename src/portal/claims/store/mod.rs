@@ -7,13 +7,13 @@ mod requests;
 use jiff::Timestamp;
 
 pub use self::{claim::*, links::*, requests::*};
-use super::Observation;
+use super::{Method, Observation};
 use crate::{
+    i18n::Language,
     names::Host,
     portal::platform::{
         Result,
         db::{Db, On, Tx, sql},
-        i18n::Language,
         random_code,
     },
 };
@@ -95,7 +95,7 @@ pub async fn newest(
 
 /// Every change to a claim or its requests begins here.
 ///
-/// Whoever also needs the list, or a second claim, takes the list's lock first. So no two wait for each other.
+/// A caller that also needs the list or a second claim must lock the list first. This order prevents deadlocks.
 pub async fn lock(tx: &mut Tx, id: i64) -> Result<Option<Claim>> {
     Ok(
         sql("UPDATE claims SET round = round WHERE id = $1 RETURNING *")
@@ -184,7 +184,7 @@ pub async fn end_round(tx: &mut Tx, id: i64) -> Result<()> {
     Ok(())
 }
 
-/// Also ages the code, so that a record which appears late can never carry out a later request.
+/// Marks the claim as expired. Its code expires too, so that a record published late cannot prove a later request.
 pub async fn mark_expired(tx: &mut Tx, id: i64, at: Timestamp) -> Result<()> {
     let expire = sql("UPDATE claims SET expired_at = $2, code_issued_at = 0 WHERE id = $1");
     expire.bind(id).bind(at).run(tx).await?;

@@ -3,14 +3,15 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::Method;
-use crate::names::Host;
-use crate::portal::{
-    claims::{Wish, outcome::Outcome},
-    platform::{
-        Result,
-        db::{Db, Json, On, Time, Tx, sql, stored_as_text},
-        i18n::Message,
+use crate::{
+    i18n::Message,
+    names::Host,
+    portal::{
+        claims::{Method, RequestTerms, outcome::Outcome},
+        platform::{
+            Result,
+            db::{Db, Json, On, Time, Tx, per_day, sql, stored_as_text},
+        },
     },
 };
 
@@ -52,8 +53,9 @@ pub struct Request {
     #[serde(skip)]
     pub claim_id: i64,
     #[serde(flatten)]
-    #[schema(value_type = Wish)]
-    pub wish: Json<Wish>,
+    #[schema(value_type = RequestTerms)]
+    #[sqlx(rename = "wish")]
+    pub terms: Json<RequestTerms>,
     pub state: RequestState,
     pub created_at: Time,
     pub closed_at: Option<Time>,
@@ -64,26 +66,35 @@ pub struct Request {
     pub proved_by: Option<Method>,
     /// What was asked for, if a file proved only a part of it.
     #[serde(rename = "asked_for", skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<Wish>)]
-    pub whole_wish: Option<Json<Wish>>,
+    #[schema(value_type = Option<RequestTerms>)]
+    #[sqlx(rename = "whole_wish")]
+    pub whole_terms: Option<Json<RequestTerms>>,
 }
 
 impl Request {
     /// Says that a file proved only a part of it, if so.
     pub fn narrowing(&self, domain: &Host) -> Option<Message> {
-        let proved = self.whole_wish.as_ref().and(self.wish.0.targets.first())?;
+        let proved = self
+            .whole_terms
+            .as_ref()
+            .and(self.terms.0.targets.first())?;
         let message = Message::new("request-narrowed").with("host", &proved.host);
         Some(message.with("domain", domain))
     }
 }
 
-pub async fn add_request(tx: &mut Tx, claim: i64, wish: &Wish, at: Timestamp) -> Result<()> {
+pub async fn add_request(
+    tx: &mut Tx,
+    claim: i64,
+    terms: &RequestTerms,
+    at: Timestamp,
+) -> Result<()> {
     let insert = sql(
         "INSERT INTO claim_requests (claim_id, wish, state, created_at) VALUES ($1, $2, 'pending', $3)",
     );
     insert
         .bind(claim)
-        .bind(serde_json::to_string(wish)?)
+        .bind(serde_json::to_string(terms)?)
         .bind(at)
         .run(tx)
         .await?;
@@ -114,10 +125,10 @@ pub async fn held(db: &Db) -> Result<Vec<Request>> {
     )
 }
 
-pub async fn narrow(tx: &mut Tx, id: i64, wish: &Wish) -> Result<()> {
+pub async fn narrow(tx: &mut Tx, id: i64, terms: &RequestTerms) -> Result<()> {
     sql("UPDATE claim_requests SET whole_wish = wish, wish = $2 WHERE id = $1")
         .bind(id)
-        .bind(serde_json::to_string(wish)?)
+        .bind(serde_json::to_string(terms)?)
         .run(tx)
         .await?;
     Ok(())
@@ -156,7 +167,7 @@ pub async fn close_request(
     Ok(())
 }
 
-/// Says whether there were any.
+/// Closes the claim's pending requests, and says whether there were any.
 pub async fn close_pending(
     tx: &mut Tx,
     claim: i64,
@@ -169,11 +180,15 @@ pub async fn close_pending(
     Ok(update.bind(claim).bind(state).bind(at).run(tx).await? > 0)
 }
 
-/// Makes those that wait for staff wait for a proof again, and says whether there were any.
+/// Makes the claim's requests that wait for staff wait for a proof again, and says whether there were any.
 pub async fn reopen_held(tx: &mut Tx, claim: i64) -> Result<bool> {
     let update = sql(
         "UPDATE claim_requests SET state = 'pending', proved_at = NULL, proved_by = NULL
                       WHERE claim_id = $1 AND state = 'held'",
     );
     Ok(update.bind(claim).run(tx).await? > 0)
+}
+
+pub async fn requests_per_day(db: &Db, since: Timestamp) -> Result<Vec<(Time, i64)>> {
+    Ok(per_day("claim_requests", since).all(db).await?)
 }

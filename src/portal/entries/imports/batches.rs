@@ -13,7 +13,7 @@ use crate::{
     },
 };
 
-/// For one statement, so that other writers do not wait long.
+/// How many rows one statement handles. The limit keeps other writers from waiting long.
 pub const ROWS_AT_ONCE: usize = 10_000;
 
 #[derive(PartialEq, Eq, sqlx::FromRow)]
@@ -72,7 +72,7 @@ pub async fn stage(
     Ok(())
 }
 
-/// The standing batches of this import, and of those that are undone.
+/// The batches still on the list that belong to this import, or to any import that has been undone.
 pub async fn left_by(on: impl Into<On<'_>>, import: i64) -> Result<Vec<Batch>> {
     let batches = sql("SELECT batches.* FROM batches JOIN imports ON imports.id = import_id
                        WHERE (import_id = $1 OR undone_at IS NOT NULL) AND added_sequence IS NOT NULL AND lifted_at IS NULL
@@ -98,7 +98,7 @@ pub async fn start_part(tx: &mut Tx, batch: i64) -> Result<i64> {
     Ok(insert.bind(batch).number(tx).await?)
 }
 
-/// Leaves the list as it is. Needs its lock.
+/// Moves entries to another batch, which does not change the list's content. The caller must hold the list's lock.
 pub async fn move_entries(db: &Db, tx: &mut Tx, ids: &[i64], from: i64, to: i64) -> Result<()> {
     let update = sql(format!(
         "UPDATE entries SET batch_id = $3 WHERE id IN ({}) AND batch_id + 0 = $2 AND lifted_at IS NULL
@@ -129,7 +129,8 @@ pub async fn mark_lifted(tx: &mut Tx, id: i64, at: Timestamp, sequence: i64) -> 
     Ok(())
 }
 
-/// The sum wraps, which neither database does. The list's lock keeps others off the row.
+/// Adds a difference to a batch's tally. The sum is computed here because the checksum must wrap on overflow, which
+/// neither database does. The list's lock keeps other writers off the row.
 pub async fn adjust(tx: &mut Tx, id: i64, difference: Tally) -> Result<()> {
     let batch = sql("SELECT * FROM batches WHERE id = $1").bind(id);
     let mut tally = batch.one::<Batch>(&mut *tx).await?.tally();
@@ -144,7 +145,8 @@ pub async fn adjust(tx: &mut Tx, id: i64, difference: Tally) -> Result<()> {
     Ok(())
 }
 
-/// Keeps what the feed can still be asked for: small batches, and entries lifted one by one.
+/// Deletes some rows of abandoned imports and of large lifted batches, and says whether there were any. Small batches
+/// and entries that were lifted one by one are kept, because the feed may still have to send them as changes.
 pub async fn delete_some_leftovers(db: &Db, before: Timestamp) -> Result<bool> {
     let delete = sql("DELETE FROM entries WHERE id IN (
                         SELECT id FROM entries WHERE lifted_at IS NULL AND batch_id IN (

@@ -18,10 +18,11 @@ use crate::{
         Tally,
         import::{self, List, Options, Refusal},
     },
+    i18n::Message,
     portal::platform::{
         Error, Portal, Result,
         audit::{Action, Actor},
-        i18n::Message,
+        db::sql,
     },
 };
 
@@ -41,7 +42,8 @@ pub fn read(portal: &Portal, file: &[u8], options: Options) -> Result<List> {
     })
 }
 
-/// Returns the import's id: that of the earlier one, if this repeats it. `progress` gets counts of staged entries.
+/// Applies an import and returns its id. If it repeats an earlier import, the earlier id is returned.
+/// `progress` is called with the number of entries in each staged chunk.
 pub async fn apply(
     portal: &Portal,
     actor: &Actor,
@@ -92,7 +94,7 @@ pub async fn apply(
     Ok(id)
 }
 
-/// Those that were applied, newest first.
+/// The imports that were applied, newest first.
 pub async fn list(portal: &Portal) -> Result<Vec<Import>> {
     store::applied(&portal.db).await
 }
@@ -105,4 +107,11 @@ pub async fn delete_leftovers(portal: &Portal) -> Result<()> {
         portal.db.make_way().await;
     }
     Ok(())
+}
+
+/// Grows whenever an import puts entries on the list.
+pub async fn batches_added(portal: &Portal) -> Result<i64> {
+    Ok(sql("SELECT count(added_sequence) FROM batches")
+        .number(&portal.db)
+        .await?)
 }

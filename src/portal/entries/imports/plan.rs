@@ -9,7 +9,7 @@ use super::{
 use crate::{
     exclusions::{Listed, Scope, Tally},
     portal::{
-        entries::{check_size, history, purges},
+        entries::{check_size, history, indexing::needs_purge},
         platform::{Portal, Result},
     },
 };
@@ -19,12 +19,12 @@ pub struct Plan {
     pub(super) new: Vec<Listed>,
     /// The entries that it has in common with earlier imports, by the import that brought them.
     pub(super) shared: BTreeMap<i64, Ids>,
-    /// Of all its entries, by which a repeat is known.
+    /// The count and checksum of all entries in the file. They show whether this import repeats an earlier one.
     pub(super) tally: Tally,
     pub(super) is_purged: bool,
     pub(super) era: Era,
     pub(in crate::portal::entries) purge_delay: Duration,
-    /// Whether any other import that is applied meanwhile may make this one needless.
+    /// Whether this import must fail if another is applied or undone meanwhile, since that may make this one needless.
     pub(in crate::portal::entries) gives_way: bool,
 }
 
@@ -37,11 +37,11 @@ impl Plan {
             ..Self::default()
         };
         for Listed { entry, provenance } in &mut entries {
-            provenance.is_purged |= purges_all && purges::is_needed(profile, entry);
+            provenance.is_purged |= purges_all && needs_purge(profile, entry);
             plan.is_purged |= provenance.is_purged;
             plan.tally.add(Tally::of(entry));
         }
-        // In the index's order, each statement touches few of its pages.
+        // The entries are sorted like the database index, so that each statement touches few pages of the index.
         entries.sort_by_cached_key(|listed| listed.entry.target.host.reversed());
         if plan.era.applied > 0 {
             let mut is_new = Vec::with_capacity(entries.len());
@@ -76,7 +76,8 @@ impl Plan {
             .collect();
         hosts.dedup();
         let mut found = store::standing_on(&portal.db, &hosts).await?;
-        // Of equal ones the last stays. Listed without a purge is no cover for an entry that asks for one.
+        // An entry that is listed without a purge cannot stand in for one that asks for a purge.
+        // So entries with a purge are sorted last, where they replace equal entries in the map.
         found.sort_by_key(|found| found.listed.provenance.is_purged);
         let standing: foldhash::HashMap<_, _> = (found.iter())
             .map(|found| ((&found.listed.entry, found.listed.provenance.source), found))
@@ -134,7 +135,7 @@ impl Plan {
         Ok(None)
     }
 
-    /// Whether what it found may no longer hold.
+    /// Whether the plan may be out of date, because other imports were applied or undone after it was made.
     pub(super) fn is_overtaken(&self, now: Era) -> bool {
         !self.shared.is_empty() && now.undone != self.era.undone
             || self.gives_way && now != self.era

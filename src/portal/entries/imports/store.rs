@@ -17,7 +17,7 @@ use crate::{
     },
 };
 
-/// Ids of entries. An import's are nearly all in a row, so few ranges hold them.
+/// A set of entry ids, stored as ranges. An import's ids are nearly all consecutive, so few ranges are needed.
 pub type Ids = RangeInclusiveSet<i64>;
 
 /// How many imports were applied and undone so far.
@@ -32,6 +32,8 @@ pub struct Import {
     pub id: i64,
     pub name: String,
     pub size: i64,
+    #[serde(skip)]
+    pub is_purged: i64,
     pub applied_at: Time,
     pub undone_at: Option<Time>,
 }
@@ -147,7 +149,8 @@ pub async fn shares_of(db: &Db, import: i64) -> Result<Ids> {
     ids(db, ranges.bind(import)).await
 }
 
-/// The shares of the other standing imports, or of those among them that purge.
+/// The ids of the entries that other standing imports share with earlier imports.
+/// With `must_purge`, only imports that ask for a purge count.
 pub async fn shares_besides(db: &Db, import: i64, must_purge: bool) -> Result<Ids> {
     let ranges = sql("SELECT first_id, last_id FROM import_shares JOIN imports ON id = import_id
                       WHERE id <> $1 AND is_purged >= $2 AND applied_at IS NOT NULL AND undone_at IS NULL");

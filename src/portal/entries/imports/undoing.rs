@@ -1,4 +1,4 @@
-//! Taking an import off the list. What another import lists too stays, with its id and its finished purges.
+//! Takes an import off the list. An entry that another import also lists stays, with its id and its finished purges.
 
 use super::{
     batches::{self, Batch, ROWS_AT_ONCE},
@@ -6,13 +6,13 @@ use super::{
 };
 use crate::{
     exclusions::Tally,
+    i18n::Message,
     portal::{
         entries::{Writer, history},
         platform::{
             Error, Portal, Result,
             audit::{Action, Actor},
             db::sql,
-            i18n::Message,
         },
     },
 };
@@ -22,7 +22,8 @@ pub async fn undo(portal: &Portal, actor: &Actor, id: i64) -> Result<()> {
     Ok(())
 }
 
-/// The slow work needs no lock. Returns false if it has split a batch, or if others have changed one meanwhile.
+/// Does the slow reading first, and locks the list only for the final change. Returns false if the caller must try
+/// again, because this attempt split a batch or someone else changed an import meanwhile.
 async fn try_to_undo(portal: &Portal, actor: &Actor, id: i64) -> Result<bool> {
     let (db, era) = (&portal.db, store::era(&portal.db).await?);
     if !store::is_standing(db, id).await? {
@@ -54,7 +55,7 @@ async fn try_to_undo(portal: &Portal, actor: &Actor, id: i64) -> Result<bool> {
     for batch in freed {
         writer.lift_batch(batch).await?;
     }
-    // The imports that keep these listed asked for no purge.
+    // These entries stay listed for other imports, none of which asked for a purge. So their purges are cancelled.
     for ids in spared.chunks(ROWS_AT_ONCE) {
         let cancel = format!(
             "UPDATE entries SET purge_after = NULL WHERE id IN ({})",
@@ -73,7 +74,8 @@ async fn try_to_undo(portal: &Portal, actor: &Actor, id: i64) -> Result<bool> {
     Ok(true)
 }
 
-/// Says whether any of the batch's entries are held. If only some are, it moves the smaller side into a batch of its own.
+/// Says whether other imports hold any of the batch's entries. If they hold only some, the batch is split: the held
+/// entries or the others, whichever are fewer, move into a new batch.
 async fn keep_apart(portal: &Portal, batch: &Batch, held: &Ids) -> Result<bool> {
     if held.is_empty() {
         return Ok(false);

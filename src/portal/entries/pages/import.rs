@@ -12,13 +12,15 @@ use crate::{
         Listed, Scope,
         import::{List, Options, Skipped},
     },
+    i18n::Message,
     portal::{
         entries::{
             self,
             imports::{self, Import, Plan, store},
             vanished,
         },
-        platform::{Error, Result, computing::Asker, i18n::Message, input},
+        links,
+        platform::{Error, Result, computing::Asker, input},
         web::{Admin, Form, FormState, Frame, Next, Web, forms::Upload},
     },
 };
@@ -26,7 +28,6 @@ use crate::{
 /// A file of 64 MiB, and the form around it.
 pub const MAX_FORM_BYTES: usize = (64 << 20) + 4096;
 const VANISHED_SHOWN: usize = 200;
-const PATH: &str = "/bot/admin/imports";
 
 #[derive(Template)]
 #[template(path = "entries/imports.html")]
@@ -82,14 +83,14 @@ impl Form for UploadForm {
                 let Upload { name, content } = self.file.as_ref().ok_or_else(no_file)?;
                 let name = input::shortened(&input::one_line(name), 200);
                 let id = store::keep_upload(&portal.db, &name, content, portal.clock.now()).await?;
-                return Ok(Next::to(format!("{PATH}/uploads/{id}")));
+                return Ok(Next::to(links::UPLOAD.of(id)));
             }
             UploadAction::Undo(id) => imports::undo(portal, actor, id).await?,
             UploadAction::PutBack(seen) => vanished::put_back(portal, actor, seen).await?,
             UploadAction::Discard(seen) => vanished::discard(portal, actor, seen).await?,
         }
         entries::feed::catch_up(portal).await;
-        Ok(Next::to(PATH))
+        Ok(Next::to(links::IMPORTS))
     }
 }
 
@@ -151,7 +152,7 @@ impl Form for ImportForm {
         let web = &desk.page.web;
         // The file is gone once it is imported, and the browser's Back leads here.
         let Some((name, content)) = store::upload(&web.db, id).await? else {
-            return Ok(Redirect::to(PATH).into_response());
+            return Ok(Redirect::to(&links::IMPORTS.to_string()).into_response());
         };
         let mut preview = None;
         match self.plan(web, content).await {
@@ -181,6 +182,6 @@ impl Form for ImportForm {
         imports::apply(web, &desk.staff.actor(), &name, &plan, |_| ()).await?;
         entries::feed::catch_up(web).await;
         store::delete_upload(&web.db, *id).await?;
-        Ok(Next::to(PATH))
+        Ok(Next::to(links::IMPORTS))
     }
 }

@@ -7,10 +7,12 @@ use strum::VariantArray;
 
 use crate::{
     exclusions::{Effect, Entry, Scope, export::Format},
+    i18n::Message,
     names::Host,
     portal::{
         entries::{self, Addition, StoredEntry, history, store},
-        platform::{Error, Result, i18n::Message, input},
+        links,
+        platform::{Error, Result, input},
         web::{Desk, Form, FormState, Frame, Next, Paged, Paging, Search, download},
     },
 };

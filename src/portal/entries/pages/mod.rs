@@ -1,4 +1,2 @@
-pub mod entry;
-pub mod import;
-pub mod list;
-pub mod workers;
+pub(crate) mod import;
+pub(crate) mod list;

@@ -118,7 +118,8 @@ pub fn kind_of(message: &Message<'_>, from: &str, text: &str) -> Option<Automati
     .then_some(Automatic::Notice)
 }
 
-/// Some servers return a mail with no mark at all. That shows only in that the attached mail is ours.
+/// Whether this may be a bounce without any of the usual marks.
+/// The only sign of such a bounce is that the attached mail is ours, which the caller has to check.
 pub fn may_be_returned(message: &Message<'_>, from: &str) -> bool {
     let is_from = |name| from.to_lowercase().starts_with(name);
     ["postmaster", "no-reply", "noreply"]
@@ -127,7 +128,8 @@ pub fn may_be_returned(message: &Message<'_>, from: &str) -> bool {
         && message.attachments().any(|part| part.is_message())
 }
 
-/// Each part decoded, and then the whole as it came, since many bounces break MIME's rules.
+/// The content of each part, decoded, and then the raw mail.
+/// The raw mail is included because many bounces break MIME's rules.
 fn contents<'a>(message: &'a Message<'_>) -> impl Iterator<Item = &'a [u8]> {
     let decoded = message.parts.iter().map(|part| part.contents());
     decoded.chain([&*message.raw_message])

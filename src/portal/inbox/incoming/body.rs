@@ -8,7 +8,7 @@ use super::html;
 
 const MAX_INLINE_FILES: usize = 5;
 const MAX_INLINE_FILE_BYTES: usize = 20_000;
-/// So many words of an HTML part show whether the plain part says the same.
+/// How many words of the HTML part are compared with the plain part, to see whether both say the same.
 const COMPARED_WORDS: usize = 200;
 
 /// The body, then the short texts and the forwarded mails that a mail program shows below it.
@@ -41,7 +41,8 @@ fn as_forwarded(message: &Message<'_>) -> String {
     )
 }
 
-/// The plain part keeps line breaks and quotes best, but some programs leave it empty or put only a notice there.
+/// The mail's text. The plain part is preferred, because it keeps line breaks and quotes best.
+/// The HTML part is used if the plain part lacks most of its words, or all links.
 pub fn own_text(message: &Message<'_>) -> String {
     let plain = joined(message.text_bodies());
     if message.text_body == message.html_body {

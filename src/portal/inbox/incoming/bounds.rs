@@ -8,14 +8,15 @@ use memchr::{memchr, memmem};
 const MOST_ENCODED: usize = 20;
 
 const MEMORY_BYTES: usize = 256 << 20;
-/// What the parser keeps for each, in bytes.
+/// The estimated bytes of memory that the parser needs for each part, header and token.
 const PART: usize = 1500;
 const HEADER: usize = 130;
 const TOKEN: usize = 60;
 
-/// The start of the mail that the parser can hold.
+/// The longest start of the mail that the parser can read within `MEMORY_BYTES`.
 ///
-/// Only the parser knows where headers stand, so this counts all that could begin a part, a header or a token in one.
+/// Only the parser knows where the headers are.
+/// So this counts everything that could begin a part, a header or a token in a header.
 pub fn affordable(raw: &[u8]) -> &[u8] {
     let (mut cost, mut start, mut may_have_tokens) = (0, 0, false);
     let dashes = memmem::Finder::new(b"--");
@@ -26,7 +27,7 @@ pub fn affordable(raw: &[u8]) -> &[u8] {
             .count();
         if !matches!(line[0], b' ' | b'\t') || boundaries > 0 {
             let name = memchr(b':', line).map(|colon| line[..colon].trim_ascii());
-            // The headers with a structure have names of letters, unlike the lines of a log or a table.
+            // The names of structured headers end in a letter. This tells them from most lines of a log or a table.
             may_have_tokens = name.is_some_and(|name| {
                 boundaries > 0 || name.last().is_some_and(u8::is_ascii_alphabetic)
             });
@@ -53,7 +54,8 @@ pub fn affordable(raw: &[u8]) -> &[u8] {
     &raw[..start]
 }
 
-/// The parser's types recurse once for each level, and a stack overflow ends the process.
+/// Parses a mail on a thread with a large stack.
+/// The parser recurses once for each level of nesting, and a stack overflow would end the process.
 pub fn with_parsed<T: Send>(
     raw: &[u8],
     read: impl FnOnce(&Message<'_>) -> Option<T> + Send,
@@ -64,14 +66,15 @@ pub fn with_parsed<T: Send>(
     std::thread::scope(|scope| thread.spawn_scoped(scope, work).ok()?.join().ok()?)
 }
 
-/// Within an encoded mail the parser copies the whole text for each level, so such a mail becomes a plain attachment.
+/// Turns each attached mail that is encoded (as in base64) into a plain attachment.
+/// Otherwise the parser would copy the whole text once for each level of nesting inside it.
 fn sealed(raw: &[u8]) -> Option<Cow<'_, [u8]>> {
     let mut raw = Cow::Borrowed(raw);
     for _ in 0..=MOST_ENCODED {
         let Some(at) = first_encoded_mail(&raw) else {
             return Some(raw);
         };
-        // Of two such headers the last counts.
+        // The new header goes after the part's own, because the parser uses the last `Content-Type`.
         raw.to_mut().splice(
             at..at,
             *b"Content-Type: application/octet-stream; name=forwarded.eml\r\n",
@@ -80,7 +83,7 @@ fn sealed(raw: &[u8]) -> Option<Cow<'_, [u8]>> {
     None
 }
 
-/// Where its headers end.
+/// The offset at which the part headers of the first encoded, attached mail end.
 fn first_encoded_mail(raw: &[u8]) -> Option<usize> {
     let without_decoding = MessageParser::new()
         .with_mime_headers()

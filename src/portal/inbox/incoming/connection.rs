@@ -36,7 +36,7 @@ impl fmt::Debug for dyn Stream {
     }
 }
 
-/// Trying again soon may get the account locked.
+/// The server refused the sign-in. This error has its own type because retrying soon may get the account locked.
 #[derive(Debug, thiserror::Error)]
 #[error("the sign-in was refused. The server says: {reason}. {advice}")]
 pub struct RefusedSignIn {
@@ -82,7 +82,8 @@ pub async fn sign_in(url: &Url) -> anyhow::Result<Session> {
         decoded(url.username()),
         decoded(url.password().unwrap_or_default()),
     );
-    // The library drops what the server says besides its last word, and an ALERT is often among that.
+    // The server's lines are recorded here, because the IMAP library keeps only the last one, and an earlier line often
+    // holds an ALERT with the reason.
     let heard = Arc::new(Mutex::new(Vec::new()));
     let listener = heard.clone();
     let listen = move |bytes: &[u8]| {
@@ -129,7 +130,8 @@ fn quoted(text: &str) -> String {
     format!("“{}”", input::shortened(&input::one_line(text), 300))
 }
 
-/// Runs a command, and shows `read` each line of its answer. Only the last line can refuse it (RFC 9051, section 7.1.2).
+/// Runs a command, and passes each line of the answer to `read`.
+/// Only the last line can refuse the command (RFC 9051, section 7.1.2).
 ///
 /// The library's own commands take a warning for a refusal, and a cut connection for "no mail".
 async fn run(
@@ -220,7 +222,7 @@ async fn encrypt(stream: Box<dyn Stream>, host: &str) -> anyhow::Result<Box<dyn 
     ))
 }
 
-/// The library offers no commands before the sign-in.
+/// Sends a command directly, because the IMAP library offers no commands before the sign-in.
 async fn command(stream: &mut Box<dyn Stream>, name: &str) -> anyhow::Result<String> {
     stream.write_all(format!("a {name}\r\n").as_bytes()).await?;
     stream.flush().await?;

@@ -69,7 +69,8 @@ pub fn to_text(html: &str) -> String {
     let (mut writer, mut emitter) = (Writer::default(), DefaultEmitter::default());
     emitter.naively_switch_states(true);
     let is_box = |name: &[u8]| name == b"div" || name == b"span";
-    // In HTML this XHTML tag would never end.
+    // Empty XHTML titles are removed.
+    // HTML has no self-closing `<title/>`, so the rest of the mail would become the title.
     let html = html.replace("<title />", "").replace("<title/>", "");
     for Ok(token) in Tokenizer::new_with_emitter(&html, emitter) {
         match token {

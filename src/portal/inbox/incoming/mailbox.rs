@@ -17,7 +17,7 @@ use super::{
 use crate::portal::platform::{
     Portal, Result,
     db::{Json, Time, sql},
-    jobs::{self, Job, Next},
+    jobs::{self, Job, Lane, Next},
     settings::Mail,
     sha256_hex, with_causes,
 };
@@ -47,7 +47,7 @@ pub struct MailboxState {
     pub error: Option<String>,
 }
 
-/// Another server, account, folder or start date is another mailbox. Another password is not.
+/// Identifies a mailbox by its server, account, folder and start date. Changing the password keeps the key.
 fn key(url: &Url, mail: &Mail) -> String {
     sha256_hex(format!(
         "{:?}",
@@ -74,8 +74,20 @@ pub async fn schedule(portal: &Portal) -> Result<()> {
         .bind(key(url, &portal.settings.mail))
         .bind(serde_json::to_string(&Position::default())?);
     insert.bind(portal.clock.now()).run(&mut tx).await?;
-    jobs::queue_once(&mut tx, &Job::PollMailbox, portal.clock.now()).await?;
+    jobs::queue_once(&mut tx, PollMailbox {}, portal.clock.now()).await?;
     Ok(tx.commit().await?)
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PollMailbox {}
+
+impl Job for PollMailbox {
+    const NAME: &str = "poll_mailbox";
+    const LANE: Lane = Lane::Mailbox;
+
+    async fn run(self, portal: &Portal) -> Result<Next> {
+        poll(portal).await
+    }
 }
 
 pub async fn state(portal: &Portal) -> Result<Option<MailboxState>> {
@@ -110,7 +122,7 @@ pub async fn open(url: &Url, mail: &Mail) -> anyhow::Result<(Session, Option<u32
     within(ANSWER_TIME, open).await
 }
 
-pub async fn poll(portal: &Portal) -> Result<Next> {
+async fn poll(portal: &Portal) -> Result<Next> {
     let mail = &portal.settings.mail;
     let (url, state) = mail
         .imap_url
@@ -171,7 +183,8 @@ struct Poll<'a> {
 impl Poll<'_> {
     async fn run(&mut self, url: &Url) -> anyhow::Result<()> {
         let (mut session, uid_validity) = open(url, &self.portal.settings.mail).await?;
-        // A rebuilt mailbox numbers its mail anew. What we have already is known by its fingerprint.
+        // A new UIDVALIDITY means that the server has renumbered its mail, so polling starts over.
+        // Mail that is already stored is recognised by its fingerprint.
         if uid_validity != self.position.uid_validity {
             self.position = Position {
                 uid_validity,
@@ -181,7 +194,8 @@ impl Poll<'_> {
         self.find_new(&mut session).await?;
         let (started, mut failed) = (Instant::now(), Vec::new());
         for _ in 0..self.position.pending.len() {
-            // To the back first, so that a mail which hangs the poll does not hold up the others.
+            // The mail moves to the back of the queue before it is fetched.
+            // If it hangs this poll, the next poll starts with the other mails.
             let uid = self.position.pending[0];
             self.position.pending.rotate_left(1);
             self.save().await?;
@@ -211,7 +225,7 @@ impl Poll<'_> {
             .copied()
             .min()
             .unwrap_or(last_uid.saturating_add(1));
-        // SINCE knows only days, in the server's time zone.
+        // The search starts a day early, because IMAP's SINCE compares only dates, in the server's time zone.
         let day_before = (self.since - Duration::from_secs(86_400)).strftime("%-d-%b-%Y");
         let found = within(
             ANSWER_TIME,

@@ -5,17 +5,19 @@ mod body;
 mod bounds;
 mod connection;
 mod html;
-pub mod mailbox;
+pub(crate) mod mailbox;
 mod parse;
 mod signed;
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use self::parse::Mail;
 pub(super) use self::parse::attachments;
 use super::{
     Conversation, ConversationState, add_message,
-    notices::notify_staff,
+    notices::{self, notify_staff},
     store::{self, MessageKind, NewConversation, NewMessage},
     subject::{bare_subject, references_in},
 };
@@ -23,7 +25,7 @@ use crate::portal::platform::{
     Portal, Result,
     computing::Asker,
     db::{Tx, sql},
-    jobs::{self, Job},
+    jobs::{self, Job, Lane, Next},
     outbox,
 };
 
@@ -44,10 +46,10 @@ pub async fn ingest(portal: &Portal, raw: &[u8]) -> Result<bool> {
     else {
         return Ok(false);
     };
-    // In case this process ends before it has filed the mail.
+    // The job files the mail if this process ends before it can do so itself.
     jobs::queue(
         &mut tx,
-        &Job::FileMail { original },
+        FileMail { original },
         now + Duration::from_secs(20),
     )
     .await?;
@@ -66,8 +68,23 @@ pub(super) async fn original(portal: &Portal, id: i64) -> Result<Option<Vec<u8>>
         .map(|(raw,)| raw))
 }
 
-/// For a mail whose filing was cut short. If that keeps happening, the parser may be the cause, and is left out.
-pub async fn file_again(portal: &Portal, id: i64) -> Result<()> {
+#[derive(Serialize, Deserialize)]
+pub struct FileMail {
+    original: i64,
+}
+
+impl Job for FileMail {
+    const NAME: &str = "file_mail";
+    const LANE: Lane = Lane::General;
+
+    async fn run(self, portal: &Portal) -> Result<Next> {
+        file_again(portal, self.original).await.map(|()| Next::Done)
+    }
+}
+
+/// Files a mail whose filing was cut short.
+/// After repeated failures the mail is filed unparsed, because the parser may be the cause.
+async fn file_again(portal: &Portal, id: i64) -> Result<()> {
     let unfiled = sql("SELECT attempts FROM originals WHERE id = $1 AND filed_at IS NULL").bind(id);
     let Some((attempts,)) = unfiled.optional::<(i64,)>(&portal.db).await? else {
         return Ok(());
@@ -124,7 +141,8 @@ async fn place(portal: &Portal, tx: &mut Tx, original: i64, mail: &Mail) -> Resu
             .await?
             .unwrap_or(known),
         None => {
-            // A bounce of our own mail shows among the failed mail already.
+            // A new conversation for our own mail, or for its bounce, starts closed.
+            // Staff already see bounces among the failed mail.
             let is_settled = bounced.is_some() || own.is_some();
             let new = NewConversation {
                 subject: &mail.subject,
@@ -149,7 +167,8 @@ async fn place(portal: &Portal, tx: &mut Tx, original: i64, mail: &Mail) -> Resu
     };
     let copies = others_than_us(portal, mail);
     let message = NewMessage {
-        // A bounce is about the one whom our mail was for, and must go when they are erased.
+        // A bounce is stored under the address that our mail did not reach, so that erasing that person deletes the
+        // bounce too.
         correspondent: unreached.as_deref().or(mail.answer_to.as_deref()),
         name: &mail.name,
         copies: &copies,
@@ -162,7 +181,7 @@ async fn place(portal: &Portal, tx: &mut Tx, original: i64, mail: &Mail) -> Resu
     add_message(portal, tx, &conversation, message).await?;
     let answers_notice = outbox::find(tx, &mail.references)
         .await?
-        .is_some_and(|ours| ours.topic == "notice");
+        .is_some_and(|ours| ours.topic == notices::TOPIC);
     if !is_automatic && !answers_notice {
         notify_staff(portal, tx, &conversation).await?;
     }
@@ -183,7 +202,8 @@ async fn record_bounce(tx: &mut Tx, ours: &outbox::Ours, mail: &Mail) -> Result<
     Ok(ours.recipient.clone())
 }
 
-/// Who else got a person's mail. Unless we are in copy, a single address in `To` is an alias of ours.
+/// The other recipients of a person's mail.
+/// A single address in `To` is taken for an alias of ours, unless we are in `Cc`.
 fn others_than_us(portal: &Portal, mail: &Mail) -> Vec<String> {
     let sender = portal
         .settings

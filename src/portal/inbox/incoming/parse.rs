@@ -9,9 +9,12 @@ use super::{
     bounds::{affordable, with_parsed},
     signed,
 };
-use crate::portal::{
-    inbox::{MAX_SUBJECT_CHARACTERS, language::language_of, store::Attachment},
-    platform::{i18n::Language, input, sha256_hex},
+use crate::{
+    i18n::Language,
+    portal::{
+        inbox::{MAX_SUBJECT_CHARACTERS, language::language_of, store::Attachment},
+        platform::{input, sha256_hex},
+    },
 };
 
 const MAX_TEXT_CHARACTERS: usize = 200_000;
@@ -41,8 +44,8 @@ pub struct Mail {
     pub failed_recipients: Vec<String>,
 }
 
-/// The same for a mail that arrives twice by different ways, which add different headers.
-/// The body counts too, so that nobody can suppress a mail by sending its Message-ID first.
+/// A hash that recognises a mail which arrives twice, even if the two routes added different headers.
+/// The body is hashed too, so that nobody can suppress a mail by sending its Message-ID first.
 pub fn fingerprint(raw: &[u8]) -> String {
     let unix: Vec<u8> = raw.iter().copied().filter(|byte| *byte != b'\r').collect();
     let header_end = memmem::find(&unix, b"\n\n");
@@ -63,7 +66,7 @@ pub fn fingerprint(raw: &[u8]) -> String {
 }
 
 impl Mail {
-    /// Even a mail that makes the parser panic must appear.
+    /// Never fails. A mail that cannot be parsed, even one that makes the parser panic, is shown as raw text.
     pub fn parse(raw: &[u8]) -> Self {
         let start = affordable(raw);
         let mut mail = with_parsed(start, Self::read).unwrap_or_else(|| Self::unreadable(start));
@@ -235,7 +238,7 @@ fn first_address(header: Option<&Address<'_>>) -> Option<String> {
     ))
 }
 
-/// These ids go back out in our headers.
+/// Whether an id is safe to use, since our replies repeat it in their headers.
 fn is_message_id(id: &str) -> bool {
     (1..=250).contains(&id.len())
         && id

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::portal::{
     inbox::enquiry::{self, Enquiry},
+    links,
     platform::{Result, limits::Visitor},
     web::{Form, FormState, Frame, Next, done},
 };
@@ -53,7 +54,7 @@ impl Form for ContactForm {
             is_suspect: !self.homepage.is_empty(),
         };
         enquiry::receive(&page.web, *visitor, enquiry).await?;
-        Ok(Next::to(page.link("/contact/sent")))
+        Ok(Next::to(page.link(links::CONTACT_SENT)))
     }
 }
 

@@ -7,10 +7,10 @@ use url::form_urlencoded::byte_serialize;
 
 use super::side_panel::SidePanel;
 use crate::{
+    i18n::{Language, Message},
     names::Host,
     portal::{
         auth::staff::{self, Staff},
-        entries,
         inbox::{
             self, Conversation, ConversationState, InboxMessage, MAX_TEXT_CHARACTERS, Move,
             confirmation::Confirmation,
@@ -19,11 +19,12 @@ use crate::{
             saved_replies::{self, SavedReply},
             store::MessageKind,
             subject::bare_subject,
+            undoing,
         },
+        links,
         platform::{
             Error, Result,
             db::Time,
-            i18n::{Language, Message},
             input,
             outbox::{self, MailState},
         },
@@ -83,7 +84,8 @@ pub struct ConversationForm {
     assignee: Option<i64>,
     reply_language: Option<Language>,
     due: String,
-    /// These two as the page showed them, so that saving one does not undo a colleague's change of the other.
+    /// The language and due date as the page showed them.
+    /// Only a changed value is saved, so that changing one does not undo a colleague's change to the other.
     shown_language: Option<Language>,
     shown_due: String,
 }
@@ -102,7 +104,7 @@ pub enum Action {
     Assign,
     Move(ConversationState),
     Retry(i64),
-    /// Leads to the page that excludes, with this to begin with.
+    /// Opens the page for excluding a site, with this target filled in.
     Exclude(String),
     ExcludePages,
     Undo(i64),
@@ -132,7 +134,7 @@ impl Form for ConversationForm {
         if !form.is_filled {
             self = Self::resumed(drafts::load(&session, id).await?, &conversation);
         }
-        // An error may say that someone has written meanwhile. Their message is in view now.
+        // The error may be that a new message arrived. The page now shows that message, so it counts as seen.
         let seen = self.seen.filter(|_| form.errors.is_empty());
         self.seen = seen.or(messages.last().map(|last| last.id));
         form.render(&ConversationPage {
@@ -205,7 +207,7 @@ impl Form for ConversationForm {
             }
             Action::ExcludePages => next += "/exclude?scope=url",
             Action::Undo(entry) => {
-                entries::undo_in_conversation(portal, staff, id, entry).await?;
+                undoing::undo(portal, staff, id, entry).await?;
                 draft.text = Confirmation::of(portal, id)
                     .await?
                     .update(&draft.text, None);
@@ -228,7 +230,7 @@ impl Form for ConversationForm {
             }
             Action::SendAndClose => {
                 self.send_draft(desk, id, ConversationState::Closed).await?;
-                (draft, next) = (Draft::default(), "/bot/admin/inbox".into());
+                (draft, next) = (Draft::default(), links::INBOX.to_string());
             }
         }
         drafts::keep(session, id, &draft).await?;

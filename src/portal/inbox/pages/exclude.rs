@@ -9,6 +9,7 @@ use tower_sessions::Session;
 
 use crate::{
     exclusions::{Entry, Scope, Target},
+    i18n::Language,
     portal::{
         entries::{self, Addition},
         inbox::{
@@ -17,7 +18,8 @@ use crate::{
             drafts,
             mentions::{Mentions, is_from},
         },
-        platform::{Result, i18n::Language},
+        links,
+        platform::Result,
         web::{Desk, Form, FormState, Frame, Next},
     },
 };
@@ -99,7 +101,10 @@ impl Form for ExcludeForm {
             .await?
             .update(&draft.text, Some(language));
         drafts::keep(session, *id, &draft).await?;
-        Ok(Next::to(format!("/bot/admin/inbox/{id}#reply-form")))
+        Ok(Next::to(format!(
+            "{}#reply-form",
+            links::CONVERSATION.of(id)
+        )))
     }
 }
 

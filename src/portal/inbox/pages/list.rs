@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::portal::{
     auth::staff::{self, Staff},
     inbox::{self, Conversation, ConversationState, Counts, Move, View, search, store},
+    links,
     platform::{Result, db::Time},
     web::{Desk, Form, FormState, Frame, Next, Paged, Paging, Search},
 };
@@ -129,7 +130,7 @@ impl Form for BulkForm {
         };
         let portal = &desk.page.web;
         if let Err(error) = inbox::apply(portal, &self.selected, change).await {
-            // Those with new mail lose their tick, so that a second press moves only the others.
+            // Conversations with new mail are unticked, so that pressing the button again moves only the others.
             for id in std::mem::take(&mut self.selected) {
                 if !store::has_mail_after(&portal.db, id, self.seen).await? {
                     self.selected.push(id);

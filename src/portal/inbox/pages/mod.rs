@@ -1,7 +1,7 @@
-pub mod contact;
-pub mod conversation;
-pub mod downloads;
-pub mod exclude;
-pub mod list;
-pub mod saved;
+pub(crate) mod contact;
+pub(crate) mod conversation;
+pub(crate) mod downloads;
+pub(crate) mod exclude;
+pub(crate) mod list;
+pub(crate) mod saved;
 mod side_panel;

@@ -2,10 +2,14 @@ use askama::Template;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 
-use crate::portal::{
-    inbox::saved_replies::{self, SavedReply},
-    platform::{Result, i18n::Language},
-    web::{Desk, Form, FormState, Frame, Next},
+use crate::{
+    i18n::Language,
+    portal::{
+        inbox::saved_replies::{self, SavedReply},
+        links,
+        platform::Result,
+        web::{Desk, Form, FormState, Frame, Next},
+    },
 };
 
 #[derive(Template)]

@@ -8,7 +8,8 @@ use crate::{
     portal::{
         bots::addresses::{AddressBook, Standing},
         claims::{self, Claim},
-        entries::{self, StoredEntry, evidence::Evidence},
+        entries::{self, StoredEntry},
+        fleet::evidence::Evidence,
         inbox::{
             Conversation, InboxMessage,
             mentions::{Mentions, is_from},

@@ -16,7 +16,7 @@ use sqlx::{
 use self::query::in_time;
 pub(crate) use self::value::{read_from, stored_as_text};
 pub use self::{
-    query::{On, Query, sql},
+    query::{On, Query, per_day, sql},
     value::{Bindable, Json, Time, Value},
 };
 use super::settings::Database;
@@ -58,7 +58,8 @@ impl Db {
     }
 
     async fn open_postgres(url: &str) -> anyhow::Result<Self> {
-        // Set after connecting, since PgBouncer refuses such options at the start.
+        // `extra_float_digits` is left unset, and our settings follow after connecting, because PgBouncer refuses such
+        // options when a connection starts.
         let options = PgConnectOptions::from_str(url)?.extra_float_digits(None);
         let pool = PgPoolOptions::new()
             .acquire_timeout(PATIENCE)
@@ -150,7 +151,7 @@ impl Db {
         Ok(changed)
     }
 
-    /// The same for a statement that returns the new row's id.
+    /// Runs one statement in a transaction of its own. The statement must return the new row's id.
     pub async fn insert(&self, query: Query) -> sqlx::Result<i64> {
         let mut tx = self.begin().await?;
         let id = query.number(&mut tx).await?;
@@ -158,7 +159,7 @@ impl Db {
         Ok(id)
     }
 
-    /// After a bulk write, or PostgreSQL plans for the small table that it remembers.
+    /// Call this after a bulk write. Otherwise PostgreSQL keeps planning queries as if the table were still small.
     pub async fn refresh_statistics(&self, table: &'static str) -> sqlx::Result<()> {
         if let Self::Postgres(_) = self {
             self.write(sql(format!("ANALYZE {table}"))).await?;
@@ -179,15 +180,16 @@ impl Db {
         format!("SELECT CAST(value AS BIGINT) FROM {}", self.json_items())
     }
 
-    /// Between the transactions of a long task. SQLite's lock has no queue across processes.
+    /// Pauses between the transactions of a long task, so that other processes can write.
+    /// SQLite's lock has no queue, so they might otherwise never get a turn.
     pub async fn make_way(&self) {
         if let Self::Sqlite { .. } = self {
             tokio::time::sleep(Duration::from_millis(12)).await;
         }
     }
 
-    /// After an erasure: SQLite's write-ahead log still holds the old pages. It gives up behind a long
-    /// reader, such as a backup, since all writers wait meanwhile.
+    /// Empties SQLite's write-ahead log, which still holds the old data after an erasure.
+    /// This gives up if a long reader, such as a backup, is in the way, because all writers have to wait meanwhile.
     pub async fn empty_log(&self) -> sqlx::Result<()> {
         if let Self::Sqlite { writer, .. } = self {
             let steps = format!(
@@ -247,7 +249,8 @@ impl Tx {
     }
 }
 
-/// The database holds mail and password hashes. SQLite gives its side files the same mode.
+/// Creates a file that only its owner can read, because the database holds mail and password hashes.
+/// SQLite gives its side files the same permissions.
 pub fn create_private_file(path: &Path) -> std::io::Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;

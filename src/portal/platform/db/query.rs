@@ -47,7 +47,7 @@ enum Rows {
     Postgres(Vec<PgRow>),
 }
 
-/// The same lines for either driver, whose types share no trait that would do.
+/// Binds a query's values for either driver. This is a macro because the drivers' types share no suitable trait.
 macro_rules! bound {
     ($query:ident) => {{
         let start = sqlx::query(AssertSqlSafe($query.text));
@@ -62,8 +62,8 @@ macro_rules! bound {
     }};
 }
 
-/// A server that vanishes in the middle of a query closes no connection.
-/// The box keeps the drivers' code out of every caller, which saves megabytes.
+/// Gives a database call 60 seconds, because a server that vanishes during a query never closes the connection.
+/// The future is boxed to keep the drivers' code out of every caller, which saves megabytes.
 pub(super) fn in_time<'a, T>(
     answer: impl Future<Output = sqlx::Result<T>> + Send + 'a,
 ) -> BoxFuture<'a, sqlx::Result<T>> {
@@ -123,4 +123,12 @@ impl Query {
     pub async fn number(self, on: impl Into<On<'_>>) -> sqlx::Result<i64> {
         Ok(self.one::<(i64,)>(on).await?.0)
     }
+}
+
+/// Counts a table's rows by the day of their `created_at`. Each row of the result is a day's start and its count.
+pub fn per_day(table: &str, since: jiff::Timestamp) -> Query {
+    let text = format!(
+        "SELECT created_at / 86400000 * 86400000, count(*) FROM {table} WHERE created_at >= $1 GROUP BY 1"
+    );
+    sql(text).bind(since)
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
-use crate::{exclusions::Entry, names::Host, portal::platform::i18n::Language};
+use crate::{exclusions::Entry, i18n::Language, names::Host};
 
 /// A value to bind. NULL keeps its type, since PostgreSQL needs to know it.
 #[derive(Debug, Clone)]

@@ -11,6 +11,7 @@ use crate::portal::platform::{
     Portal, Result,
     db::{Time, sql},
     input,
+    jobs::Next,
 };
 
 /// RFC 5321 section 4.5.4.1 suggests four to five days.
@@ -28,7 +29,7 @@ pub async fn deliver(
     portal: &Portal,
     id: i64,
     compose: impl Future<Output = Result<Option<Letter>>>,
-) -> Result<()> {
+) -> Result<Next> {
     let smtp = portal.smtp.as_ref().context("mail.smtp_url is not set")?;
     let queued =
         sql("SELECT message_id, recipient, queued_at FROM outbox WHERE id = $1 AND state = $2");
@@ -38,14 +39,14 @@ pub async fn deliver(
         .optional::<Queued>(&portal.db)
         .await?
     else {
-        return Ok(());
+        return Ok(Next::Done);
     };
     let Some(letter) = compose.await? else {
         portal
             .db
             .write(sql("DELETE FROM outbox WHERE id = $1").bind(id))
             .await?;
-        return Ok(());
+        return Ok(Next::Done);
     };
     let sent = smtp.send(&message(portal, &mail, letter)?).await;
     let now = portal.clock.now();
@@ -73,7 +74,7 @@ pub async fn deliver(
         )
         .into());
     }
-    Ok(())
+    Ok(Next::Done)
 }
 
 fn message(portal: &Portal, mail: &Queued, letter: Letter) -> anyhow::Result<lettre::Message> {

@@ -9,11 +9,11 @@ use serde::Serialize;
 pub use self::delivery::deliver;
 use super::{
     Portal, Result,
-    db::{Json, Time, Tx, sql, stored_as_text},
-    i18n::{Language, Message},
-    jobs::{self, Job},
+    db::{On, Time, Tx, sql, stored_as_text},
+    jobs::{self, Job, Lane},
     random_code,
 };
+use crate::i18n::{Language, Message};
 
 #[derive(
     Debug,
@@ -64,12 +64,14 @@ impl Letter {
 }
 
 /// Queues a mail and the job that will compose it. Returns the mail's id.
-pub async fn queue(
+///
+/// The topic is the caller's own label: a word, or a word and a number, such as `claim 7`.
+pub async fn queue<J: Job>(
     portal: &Portal,
     tx: &mut Tx,
     recipient: &str,
     topic: &str,
-    job: impl FnOnce(i64) -> Job,
+    job: impl FnOnce(i64) -> J,
 ) -> Result<i64> {
     let sender = portal.settings.sender().context("mail.from")?;
     let now = portal.clock.now();
@@ -87,14 +89,14 @@ pub async fn queue(
     let job = job(id);
     sql("UPDATE outbox SET job = $2 WHERE id = $1")
         .bind(id)
-        .bind(serde_json::to_string(&job)?)
+        .bind(jobs::payload_of(&job)?)
         .run(tx)
         .await?;
-    jobs::queue(tx, &job, now).await?;
+    jobs::queue(tx, job, now).await?;
     Ok(id)
 }
 
-/// Forgets the recipients of a topic's mail. What was not sent yet, is not sent.
+/// Deletes all mail on a topic, with its recipients' addresses. Mail that is still queued will not be sent.
 pub async fn erase(tx: &mut Tx, topic: &str) -> Result<()> {
     sql("DELETE FROM outbox WHERE topic = $1")
         .bind(topic)
@@ -127,7 +129,7 @@ pub async fn erase_recipient(tx: &mut Tx, email: &str) -> Result<()> {
     Ok(())
 }
 
-/// A sent mail's error names the addresses in copy that were refused.
+/// Clears a sent mail's error text, because that text names the addresses in copy that the server refused.
 pub async fn forget_refused_copies(tx: &mut Tx, id: Option<i64>) -> Result<()> {
     let forget =
         sql("UPDATE outbox SET error = NULL WHERE id = $1 AND state IN ('sent', 'bounced')");
@@ -135,16 +137,31 @@ pub async fn forget_refused_copies(tx: &mut Tx, id: Option<i64>) -> Result<()> {
     Ok(())
 }
 
-/// Replies stay, since their conversation shows their state.
-pub async fn forget_old(portal: &Portal, before: Timestamp) -> Result<()> {
-    portal
-        .db
-        .write(
-            sql("DELETE FROM outbox WHERE queued_at < $1 AND topic NOT LIKE 'conversation %'")
-                .bind(before),
-        )
-        .await?;
+/// Forgets the mail that was queued before then, and whose topic starts with this word.
+pub async fn forget_old(portal: &Portal, word: &str, before: Timestamp) -> Result<()> {
+    let old = sql("DELETE FROM outbox WHERE queued_at < $1 AND topic || ' ' LIKE $2 || ' %'");
+    portal.db.write(old.bind(before).bind(word)).await?;
     Ok(())
+}
+
+/// The Message-ID that a queued mail is sent with.
+pub async fn message_id(tx: &mut Tx, id: i64) -> Result<String> {
+    let (message_id,) = sql("SELECT message_id FROM outbox WHERE id = $1")
+        .bind(id)
+        .one(tx)
+        .await?;
+    Ok(message_id)
+}
+
+/// Each mail of a topic: its id, its state and the last error.
+pub async fn states(
+    on: impl Into<On<'_>>,
+    topic: &str,
+) -> Result<Vec<(i64, MailState, Option<String>)>> {
+    Ok(sql("SELECT id, state, error FROM outbox WHERE topic = $1")
+        .bind(topic)
+        .all(on)
+        .await?)
 }
 
 #[derive(sqlx::FromRow)]
@@ -184,13 +201,8 @@ pub async fn retry(portal: &Portal, id: i64) -> Result<()> {
         "UPDATE outbox SET state = 'queued', error = NULL, queued_at = $2
                        WHERE id = $1 AND state IN ('failed', 'bounced') RETURNING job",
     );
-    if let Some((Json(job),)) = requeue
-        .bind(id)
-        .bind(now)
-        .optional::<(Json<Job>,)>(&mut tx)
-        .await?
-    {
-        jobs::queue(&mut tx, &job, now).await?;
+    if let Some((payload,)) = requeue.bind(id).bind(now).optional(&mut tx).await? {
+        jobs::insert(&mut tx, Lane::Mail, payload, false, now).await?;
     }
     Ok(tx.commit().await?)
 }

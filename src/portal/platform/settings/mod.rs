@@ -122,7 +122,7 @@ pub struct Mail {
     #[serde(deserialize_with = "some_secret_url")]
     pub imap_url: Option<Url>,
     pub imap_folder: String,
-    /// Unset: from the first start on.
+    /// Mail that arrived before this time is ignored. The default is the portal's first start with this mailbox.
     #[serde(deserialize_with = "some_date")]
     pub imap_since: Option<Timestamp>,
     #[serde(with = "crate::duration")]
@@ -142,7 +142,7 @@ impl Default for Mail {
     }
 }
 
-/// The library's error would quote the password.
+/// Reads a URL that may hold a password. It writes its own error, because the library's would quote the password.
 fn some_secret_url<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Url>, D::Error> {
     let url = String::deserialize(from)?.parse().map(Some);
     url.map_err(|_| {
@@ -206,7 +206,8 @@ pub struct Feed {
     /// How long a worker may crawl without hearing from the portal.
     #[serde(with = "crate::duration")]
     pub lease: Duration,
-    /// Time for fetches and indexing under way to end.
+    /// How long a purge waits after all mirrors have confirmed a removal, so that fetches and indexing under way can
+    /// end.
     #[serde(with = "crate::duration")]
     pub purge_grace: Duration,
 }

@@ -64,7 +64,7 @@ impl Sources {
         let mut note = |path: serde_ignored::Path<'_>| _ = unknown.get_or_insert(key_of(&path));
         let read =
             serde_path_to_error::deserialize(serde_ignored::Deserializer::new(merged, &mut note));
-        // A misspelt key often leaves another one missing, and is the better thing to name.
+        // An unknown key is reported first, because a misspelt key often also causes an error about a missing key.
         if let Some(key) = unknown {
             return Err((key, "unknown key".into()));
         }

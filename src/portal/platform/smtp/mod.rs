@@ -1,4 +1,5 @@
-//! Hands mail to the operator's server. Each command is sent by hand, since a refusal's meaning depends on which one it answers.
+//! Hands mail to the operator's server.
+//! Each SMTP command is sent separately, because the meaning of a refusal depends on which command it answers.
 
 mod refusal;
 
@@ -22,7 +23,7 @@ use self::refusal::Step;
 use super::settings::Settings;
 
 const CONNECT_TIME: Duration = Duration::from_secs(20);
-/// The library limits only the time to connect. A job has to end within its own limit.
+/// Limits the whole exchange, so that the job ends within its time limit. The SMTP library limits only connecting.
 const EXCHANGE_TIME: Duration = Duration::from_secs(40);
 
 /// Why the server did not take a mail.
@@ -90,7 +91,7 @@ impl Smtp {
     /// Connects and signs in, and sends nothing.
     pub async fn test(&self) -> anyhow::Result<()> {
         let connected = tokio::time::timeout(CONNECT_TIME, self.connect()).await?;
-        // Its text holds its causes already.
+        // Only the error's text is kept, because that text already names the causes.
         connected
             .map_err(|error| anyhow::anyhow!("{error}"))?
             .abort()
@@ -98,7 +99,7 @@ impl Smtp {
         Ok(())
     }
 
-    /// The first recipient must take the mail. Returns the refusals of those in copy.
+    /// Sends a mail, and fails if the server refuses the first recipient. Returns the refusals of addresses in copy.
     pub async fn send(&self, message: &lettre::Message) -> Result<Vec<String>, Undelivered> {
         let exchange = async {
             let mut connection = self.connect().await.map_err(refused_at(Step::Opening))?;

@@ -1,4 +1,4 @@
-//! Whether a refusal is a verdict on this mail, or trouble that passes or that the operator can fix.
+//! Decides whether a mail server's refusal is final, or whether the mail is worth sending again later.
 
 /// What the server was answering.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,7 +9,8 @@ pub enum Step {
     Content,
 }
 
-/// Goes by the reply code, and by the enhanced code at the start of the text (RFC 3463). Words differ from server to server.
+/// Whether a refusal is final, judged by the reply code and the enhanced code at the start of the text (RFC 3463).
+/// The words are ignored, because they differ from server to server.
 pub fn is_final(step: Step, code: u16, text: &str) -> bool {
     let first_word = text.split_whitespace().next().unwrap_or_default();
     let numbers: Result<Vec<u16>, _> = first_word
@@ -20,7 +21,8 @@ pub fn is_final(step: Step, code: u16, text: &str) -> bool {
     match (step, numbers.as_deref()) {
         _ if code < 500 => false,
         (Step::Opening, _) => false,
-        // About the sender, which Postfix reports only once it knows a recipient.
+        // These codes refuse the sender, which the operator can fix.
+        // Postfix reports them only after a recipient is named.
         (_, Ok([5, 1, 0 | 7 | 8])) => false,
         // No such address, a closed or full mailbox, a mail too large or unfit, and a domain that takes no mail.
         (_, Ok([5, 1 | 6, _] | [5, 2, 0..=4] | [5, 3, 4] | [5, 4, 1 | 4])) => true,

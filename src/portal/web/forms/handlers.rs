@@ -15,19 +15,21 @@ use super::{
     sent::{Sent, linked},
     submissions::{Stage, Submission},
 };
-use crate::portal::{
-    auth::{sessions, staff::Staff},
-    platform::{
-        Error, Result,
-        i18n::{Language, Message},
-        limits::{Activity, Visitor},
+use crate::{
+    i18n::{Language, Message},
+    portal::{
+        auth::{sessions, staff::Staff},
+        platform::{
+            Error, Result,
+            limits::{Activity, Visitor},
+        },
+        web::{Frame, Web},
     },
-    web::{Frame, Web},
 };
 
-/// A larger page is the answer to its POST, and is not kept.
+/// The largest form state that is kept in the database. A larger one is shown directly as the answer to the POST.
 const MAX_KEPT_BYTES: usize = 512 << 10;
-/// A visitor's allowance is spent once for each so many bytes that are kept.
+/// Keeping a form counts once against the visitor's rate limit, and once more for each block of this many bytes.
 const BYTES_PER_USE: usize = 16 << 10;
 /// How long a second click waits for the first.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -125,7 +127,7 @@ struct Click {
     session: Option<Session>,
     staff: Option<i64>,
     submission: Submission,
-    /// That of the page that follows.
+    /// The language of the page that follows the click.
     language: Language,
     is_reserved: bool,
 }
@@ -142,7 +144,8 @@ impl Click {
                 Err(error) => Err(error),
             },
         };
-        // Otherwise the session is saved with the answer, which a second click drops.
+        // The session is saved now.
+        // It would otherwise be saved with the response, which a second click makes the browser drop.
         if let Some(session) = self
             .session
             .as_ref()
@@ -156,7 +159,8 @@ impl Click {
             state,
             staff,
         };
-        // A failing database is not worth a second wait, and a visitor past a limit stores nothing.
+        // The outcome is not stored after an internal error, because a failing database would only cause a second wait.
+        // Nor is it stored for a visitor who is past a rate limit.
         let may_keep = !matches!(next, Err(Error::Internal(_) | Error::TooMany { .. }));
         let (stage, outcome) = match next.map_err(FormState::refused) {
             Ok(Next::Go(destination)) => (Stage::Done, Outcome::Go(destination)),
@@ -254,7 +258,8 @@ impl Click {
             .is_ok()
     }
 
-    /// Does not wait, since the database may be what failed. A reservation that stays, expires.
+    /// Gives up the reservation in the background, because the database may be what failed.
+    /// If the release fails too, the reservation expires by itself.
     fn release(&self) {
         let (submission, web) = (self.submission.clone(), self.page.web.clone());
         if self.is_reserved {
@@ -266,7 +271,8 @@ impl Click {
         match outcome {
             Outcome::Page { state, .. } => {
                 let address = (self.page).address_in(self.language, Some(&self.submission.ticket));
-                // Without a fragment of its own, a redirect inherits the form's, which may lie far below.
+                // Jumps to the errors.
+                // A redirect without a fragment inherits the form's fragment, which may point far below them.
                 let errors = if state.errors.is_empty() {
                     ""
                 } else {

@@ -79,9 +79,9 @@ pub fn route<F: Form>() -> MethodRouter<Web> {
 
 /// What follows an action.
 pub enum Next {
-    /// The same form, with its fields as they are now.
+    /// Shows the form again, with its fields as they are now. A second click runs the action again.
     Stay,
-    /// The same, after an action that took effect.
+    /// Shows the form again after an action that took effect. A double click does not repeat the action.
     Done,
     /// The empty form, with a secret that is shown nowhere else.
     Reveal(String),
@@ -97,22 +97,22 @@ pub struct Destination {
 }
 
 impl Next {
-    pub fn to(address: impl Into<String>) -> Self {
-        Self::Go(Destination::at(address.into()))
+    pub fn to(address: impl ToString) -> Self {
+        Self::Go(Destination::at(address.to_string()))
     }
 
     /// `cookie` is the value of a `Set-Cookie` header.
-    pub fn with_cookie(address: impl Into<String>, cookie: String) -> Self {
+    pub fn with_cookie(address: impl ToString, cookie: String) -> Self {
         Self::Go(Destination {
             cookie: Some(cookie),
-            ..Destination::at(address.into())
+            ..Destination::at(address.to_string())
         })
     }
 
-    pub fn signed_in(address: impl Into<String>, staff: &Staff) -> Self {
+    pub fn signed_in(address: impl ToString, staff: &Staff) -> Self {
         Self::Go(Destination {
             sign_in: Some(Pass::of(staff)),
-            ..Destination::at(address.into())
+            ..Destination::at(address.to_string())
         })
     }
 }

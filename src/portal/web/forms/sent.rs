@@ -12,11 +12,11 @@ use sha2::{Digest, Sha256};
 use url::form_urlencoded;
 
 use super::Form;
-use crate::portal::platform::{Secret, i18n::Language};
+use crate::{i18n::Language, portal::platform::Secret};
 
-/// No form of ours comes near it, and millions of short fields would fill many times their size.
+/// None of our forms has nearly this many fields. Millions of short fields would take many times their size in memory.
 const MAX_FIELDS: usize = 1000;
-/// A refused form comes back in its page, where escaping can make it five times as long.
+/// Limits a form's text, because a refused form is shown again, and HTML escaping can make the text five times as long.
 const MAX_TEXT_BYTES: usize = 11 << 20;
 
 pub struct Upload {
@@ -29,7 +29,8 @@ pub(super) struct Sent<F: Form> {
     pub action: F::Action,
     /// Set if the visitor only switched language.
     pub language: Option<Language>,
-    /// The same for the same key and answers, and otherwise unguessable.
+    /// Identifies the submission.
+    /// Sending the same form key and answers again gives the same ticket, which nobody else can guess.
     pub ticket: Secret,
 }
 
@@ -95,7 +96,8 @@ fn filled_in(encoded: &str, is_wanted: impl Fn(&str) -> bool) -> String {
     Vec::from_iter(encoded.split('&').filter(is_kept)).join("&")
 }
 
-/// The text fields as a plain form would send them. A file past the limit arrives as none, so that the form can name its limit.
+/// Returns the text fields, encoded as a plain form would send them, and the file.
+/// A file past the size limit is returned as `None`, so that the form's error can name the limit.
 async fn read_multipart(request: Request) -> Result<(Bytes, Option<Upload>), StatusCode> {
     let parts = Multipart::from_request(request, &()).await;
     let (mut parts, mut pairs) = (parts.map_err(|rejection| rejection.status())?, Vec::new());

@@ -5,11 +5,11 @@ use axum::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::portal::{
-    platform::{Error, FieldErrors, Result, i18n::Message},
-    web::{
-        errors::{log, status_of},
-        render,
+use crate::{
+    i18n::Message,
+    portal::{
+        platform::{Error, FieldErrors, Result},
+        web::render,
     },
 };
 
@@ -26,12 +26,12 @@ pub struct FormState {
 impl FormState {
     /// An error that no second try can mend is passed on, and gets a page of its own.
     pub fn refused(error: Error) -> Result<Self> {
-        let refusal = Some(status_of(&error).as_u16());
+        let refusal = Some(error.status().as_u16());
         let errors = match error {
             Error::NotFound | Error::Unauthorized | Error::Forbidden => return Err(error),
             Error::Invalid(errors) => errors,
             Error::TooMany { .. } | Error::Stale | Error::Internal(_) => {
-                log(&error);
+                error.log();
                 let mut errors = FieldErrors::default();
                 for message in error.messages() {
                     errors.add("", message);

@@ -24,9 +24,10 @@ pub(super) enum Stage {
     Running,
     /// The action took effect, and a second click gets its outcome.
     Done,
-    /// It took effect too long ago for a double click. This is how `Done` reads then, and is never stored.
+    /// The action took effect too long ago for a repeat to be a double click.
+    /// This stage is never stored: `find` reports it for an old `Done`.
     Past,
-    /// Only a page is kept, and a second click acts anew.
+    /// No action took effect, and only the page to show is kept. A second click runs the action again.
     Shown,
 }
 
@@ -44,7 +45,7 @@ impl Stage {
 #[derive(Clone)]
 pub(super) struct Submission {
     pub ticket: Secret,
-    /// The page that it belongs to, in any language. It opens on no other.
+    /// The path of the form's page, without the language. The outcome can be decrypted only for this path.
     pub place: String,
 }
 
@@ -84,7 +85,7 @@ impl Submission {
         serde_json::from_slice(json.ok()?).ok()
     }
 
-    /// False if another click runs it, or has run it.
+    /// Reserves the submission for this click. Returns false if another click is running the action or has run it.
     pub async fn reserve(&self, portal: &Portal) -> Result<bool> {
         let now = portal.clock.now();
         let reserve = sql("INSERT INTO submissions (ticket_hash, stage, sealed, expires_at) VALUES ($1, 'running', $2, $3)

@@ -1,7 +1,7 @@
 //! The owner's answers, and the request that they add up to.
 //!
-//! Every page sends all answers so far. One counts only if its question is among the steps, so a path
-//! that was typed before choosing "All of them" has no effect.
+//! Every page sends all answers so far. An answer counts only if its question is still among the steps.
+//! For example, a path that was typed before choosing "All of them" has no effect.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +11,8 @@ use crate::{
     names::Host,
     portal::{
         claims::{
-            claimable, names_page,
-            wish::{Kind, WishInput},
+            application::{claimable, names_page},
+            terms::{Kind, RequestInput},
         },
         platform::input,
     },
@@ -35,14 +35,14 @@ pub struct RequestForm {
     pub(super) targets: String,
     #[serde(rename = "bot")]
     pub(super) bots: Vec<String>,
-    /// Tells no ticks at all from a question that was not asked yet.
+    /// Whether the question about bots was shown. An empty `bots` can mean "none ticked" or "not asked yet".
     pub(super) has_seen_bots: bool,
     pub(super) waiting: Option<Waiting>,
     /// Confirms the end of a removal. It is never carried from page to page.
     pub(super) replace: bool,
 }
 
-/// What is meant by a page's address in place of a domain.
+/// What the owner wants covered, if they typed a page's address where a domain was asked for.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -67,7 +67,7 @@ pub enum Pages {
     Url,
 }
 
-/// What is meant by a name that starts with `www`.
+/// Whether an owner who typed `www.example.org` means the whole domain or only that name.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -141,13 +141,13 @@ impl RequestForm {
         !self.has_seen_bots || self.bots.iter().any(|bot| bot == name)
     }
 
-    pub(super) fn input(&self, reach: &Target) -> WishInput {
+    pub(super) fn input(&self, reach: &Target) -> RequestInput {
         let (scope, targets) = match (self.page_scope(), self.targets_scope()) {
             (Some(scope), _) => (scope, Some(self.domain.clone())),
             (_, Some(scope)) => (scope, Some(self.targets.clone())),
             _ => (reach.scope, None),
         };
-        WishInput {
+        RequestInput {
             kind: self.kind(),
             scope: Some(scope),
             targets: targets.map(|typed| vec![typed]),

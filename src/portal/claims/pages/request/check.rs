@@ -5,12 +5,13 @@ use askama::Template;
 use super::{Action, RequestForm, Step, answers::Waiting, situation::Situation};
 use crate::portal::{
     claims::{
-        Claim, Wish,
+        Claim, RequestTerms,
         in_force::InForce,
         outcome::Fate,
         store::{self, Request, RequestState},
-        wish::{Examples, Kind},
+        terms::{Examples, Kind},
     },
+    links,
     platform::Result,
     web::{FormState, Frame},
 };
@@ -22,7 +23,7 @@ pub struct CheckPage<'a> {
     form: &'a FormState,
     fields: &'a RequestForm,
     situation: &'a Situation,
-    wish: &'a Wish,
+    terms: &'a RequestTerms,
     examples: Examples,
     /// The entries that it lifts or replaces, and those that remain in its way, in words.
     ending: Vec<String>,
@@ -36,10 +37,10 @@ impl<'a> CheckPage<'a> {
         form: &'a FormState,
         fields: &'a RequestForm,
         situation: &'a Situation,
-        wish: &'a Wish,
+        terms: &'a RequestTerms,
     ) -> Result<Self> {
         let mut check = Self {
-            examples: wish.examples(),
+            examples: terms.examples(),
             ending: Vec::new(),
             remaining: Vec::new(),
             ends_removal: false,
@@ -47,22 +48,22 @@ impl<'a> CheckPage<'a> {
             form,
             fields,
             situation,
-            wish,
+            terms,
         };
         let Some((claim, _)) = &situation.claim else {
             return Ok(check);
         };
         let requests = store::requests(&page.web.db, claim.id).await?;
         let now = InForce::of(&page.web, claim, &requests).await?;
-        let (confirmed, profile) = (wish.confirmed(), page.web.profile());
-        for (applying, fate) in now.fates(profile, &confirmed, claim.proof_for(wish)) {
+        let (confirmed, profile) = (terms.confirmed(), page.web.profile());
+        for (applying, fate) in now.fates(profile, &confirmed, claim.proof_for(terms)) {
             match fate {
                 Fate::Untouched => {}
                 Fate::Ends => check.ending.push(applying.text(page.language)),
                 Fate::Remains(_) => check.remaining.push(applying.text(page.language)),
             }
             check.ends_removal |=
-                fate == Fate::Ends && wish.would_end_removal(profile, &applying.entry);
+                fate == Fate::Ends && terms.would_end_removal(profile, &applying.entry);
         }
         let stays_open = |state| match state {
             RequestState::Pending => fields.waiting != Some(Waiting::Replace),
@@ -70,7 +71,7 @@ impl<'a> CheckPage<'a> {
         };
         let mut open = requests.iter().filter(|request| stays_open(request.state));
         check.ends_removal |=
-            open.any(|request| wish.would_end_removal_in(profile, &request.wish.0));
+            open.any(|request| terms.would_end_removal_in(profile, &request.terms.0));
         Ok(check)
     }
 
@@ -82,8 +83,8 @@ impl<'a> CheckPage<'a> {
         self.fields.waiting == Some(Waiting::Replace)
             || self.is_own(claim)
                 && self
-                    .wish
-                    .supersedes(self.page.web.profile(), &request.wish.0)
+                    .terms
+                    .supersedes(self.page.web.profile(), &request.terms.0)
     }
 
     /// An empty field keeps the address that the claim has.

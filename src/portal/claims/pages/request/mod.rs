@@ -20,10 +20,12 @@ use self::{
 use super::{private_path, remembered::Remembered};
 use crate::portal::{
     claims::{
-        self, Applicant, Application, Claim, Method,
+        Applicant, Claim, Method,
+        application::{self, Application},
         requests::{self, Asking},
-        wish::Kind,
+        terms::Kind,
     },
+    links,
     platform::{Error, Result, Secret, input, limits::Visitor},
     web::{Form, FormState, Frame, Next, Text},
 };
@@ -109,7 +111,7 @@ impl QuestionPage<'_> {
     }
 
     fn typed_host(&self) -> String {
-        let host = claims::claimable(&self.fields.domain);
+        let host = application::claimable(&self.fields.domain);
         host.map(|host| host.to_unicode()).unwrap_or_default()
     }
 
@@ -132,14 +134,15 @@ impl Form for RequestForm {
     async fn show(mut self, context: Context, form: FormState) -> Result<Response> {
         let (page, situation, form) = (&context.0, &self.situation(&context).await?, &form);
         let steps = self.steps(&page.web, situation);
-        // A page that is opened again may meet another situation, or a date that has passed.
+        // When a page is reopened, an earlier answer may have become invalid, such as a date that has passed.
+        // The first such step is then shown.
         let is_open =
             |step: &Step| *step >= self.step || self.validate(&page.web, situation, *step).is_err();
         self.step = steps.iter().copied().find(is_open).unwrap_or_default();
         let fields = &self;
-        match (self.step, &situation.wish) {
-            (Step::Check, Some(wish)) => {
-                form.render(&CheckPage::load(page, form, fields, situation, wish).await?)
+        match (self.step, &situation.terms) {
+            (Step::Check, Some(terms)) => {
+                form.render(&CheckPage::load(page, form, fields, situation, terms).await?)
             }
             (Step::Start | Step::Check, _) => {
                 let remembered = context.2.claims(&page.web).await?;
@@ -187,7 +190,7 @@ impl Form for RequestForm {
                 next
             }
         };
-        // It counts only if it was ticked on the page that is being sent.
+        // The confirmation that a removal may end counts only on the page where it was ticked, so it is not carried on.
         self.replace = false;
         Ok(Next::Stay)
     }
@@ -197,7 +200,7 @@ impl RequestForm {
     async fn situation(&mut self, (page, _, remembered, secret): &Context) -> Result<Situation> {
         self.is_detailed |= self.asks_for_less();
         if secret.is_some() {
-            // A private page asks for neither, and offers every kind of request.
+            // A form opened from a private page asks for no domain and no address, and offers every kind of request.
             (self.domain, self.email, self.is_detailed) = (String::new(), String::new(), true);
         }
         Situation::of(&page.web, self, remembered, secret.as_deref()).await
@@ -213,11 +216,12 @@ impl RequestForm {
         let replaces_waiting = replaces_waiting && !situation.waiting.is_empty();
         let (id, next) = match &situation.claim {
             Some((claim, secret)) => {
-                let (_, email) = claims::applicant_details(claim.domain.as_str(), &self.email)?;
+                let (_, email) =
+                    application::applicant_details(claim.domain.as_str(), &self.email)?;
                 let asking = Asking {
                     email: email.as_deref(),
                     replaces_waiting,
-                    ..Asking::for_wish(input.parse(portal, reach)?)
+                    ..Asking::for_terms(input.parse(portal, reach)?)
                 };
                 requests::ask(portal, *visitor, claim, asking).await?;
                 (claim.id, Next::to(private_path(page, secret)))
@@ -227,11 +231,11 @@ impl RequestForm {
                     domain: reach.host.as_str(),
                     email: &self.email,
                     method: Method::Dns,
-                    wish: Some(&input),
+                    terms: Some(&input),
                     language: page.language,
                 };
                 let applicant = Applicant::Visitor(*visitor);
-                let (claim, secret) = claims::create(portal, applicant, &application).await?;
+                let (claim, secret) = application::create(portal, applicant, &application).await?;
                 let cookie = remembered.with(portal, &secret);
                 (
                     claim.id,

@@ -6,7 +6,7 @@ use crate::{
     names::Host,
     portal::{
         claims::{
-            self, Claim, Wish,
+            self, Claim, RequestTerms,
             pages::remembered::Remembered,
             store::{self, Request, RequestState},
         },
@@ -22,14 +22,15 @@ pub struct Situation {
     /// All that the request may cover. Unset until the domain is valid.
     pub reach: Option<Target>,
     /// Unset until all answers are valid.
-    pub wish: Option<Wish>,
+    pub terms: Option<RequestTerms>,
     /// Other requests that wait for a proof: on this claim, and on this browser's claims above and below it.
     pub waiting: Vec<(Claim, Request)>,
     /// Whether the same request waits on this claim already.
     pub is_repeat: bool,
 }
 
-/// The host to which a claim's requests are bound unless it turns to DNS. A mere look at the file method binds nothing.
+/// The host that the claim has proved with a file. Requests cannot go beyond this host without a DNS proof.
+/// Choosing the file method sets no such limit until the file is found.
 pub fn file_host(claim: &Claim) -> Option<Host> {
     let reach = claim.widest_reach();
     (claim.proved_at.is_some() && reach.scope == Scope::Host).then_some(reach.host)
@@ -62,10 +63,11 @@ impl Situation {
         let is_same =
             |(claim, _): &&(Claim, Secret)| secret.is_some() || claim.domain == reach.host;
         let claim = related.iter().find(is_same).cloned();
-        let (wish, mut waiting) = (form.input(&reach).parse(portal, &reach).ok(), Vec::new());
+        let (terms, mut waiting) = (form.input(&reach).parse(portal, &reach).ok(), Vec::new());
         let repeats = |request: &Request| {
-            wish.as_ref()
-                .is_some_and(|wish| wish.repeats(&request.wish.0))
+            terms
+                .as_ref()
+                .is_some_and(|terms| terms.repeats(&request.terms.0))
         };
         let mut is_repeat = false;
         for (other, _) in &related {
@@ -84,7 +86,7 @@ impl Situation {
             is_private: secret.is_some(),
             reach: Some(reach),
             claim,
-            wish,
+            terms,
             waiting,
             is_repeat,
         })

@@ -4,9 +4,12 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::{RequestForm, situation::Situation};
-use crate::portal::{
-    claims::{self, wish::Kind},
-    platform::{Error, Portal, Result, i18n::Message},
+use crate::{
+    i18n::Message,
+    portal::{
+        claims::{application, terms::Kind},
+        platform::{Error, Portal, Result},
+    },
 };
 
 /// In the order in which they are asked.
@@ -81,7 +84,8 @@ impl RequestForm {
             Step::Targets => self.targets_scope().is_some(),
             Step::Bots => self.is_detailed && portal.profile().bots.len() > 1,
             Step::Waiting => !situation.waiting.is_empty(),
-            // An earlier claim's code may be published already, and then a request takes effect at once.
+            // A request that joins an earlier claim gets the check page too.
+            // That claim's record may be published already, so the request could take effect at once.
             Step::Check => {
                 self.is_detailed
                     || is_page
@@ -103,7 +107,7 @@ impl RequestForm {
             false => Err(Error::invalid(field, Message::new("request-choose"))),
         };
         let Some(reach) = situation.reach.as_ref().filter(|_| step != Step::Start) else {
-            return claims::applicant_details(&self.domain, &self.email).map(drop);
+            return application::applicant_details(&self.domain, &self.email).map(drop);
         };
         let input = self.input(reach);
         let targets = |field| {

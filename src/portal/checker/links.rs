@@ -1,0 +1,3 @@
+use crate::portal::platform::link::PublicLink;
+
+pub const CHECK: PublicLink = PublicLink::new("/check");

@@ -1,0 +1,4 @@
+//! The routes for workers and indexers.
+
+pub(crate) mod following;
+pub(crate) mod purges;

@@ -1,0 +1,172 @@
+//! Questions about URLs.
+
+use std::borrow::Cow;
+
+use axum::{
+    Json,
+    extract::State,
+    response::{IntoResponse, Response},
+};
+use serde::{Deserialize, Serialize};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::{ApiResult, JSON, Query, RawBody, Sidecar, up_to_one_past};
+use crate::{
+    crawler::Decision,
+    error::Error,
+    exclusions::Status,
+    i18n::Message,
+    names::{LazyUrl, NameError, parse_url},
+};
+
+const MAX_URLS: usize = 10_000;
+
+/// The routes that may send a request to a site.
+pub fn gate_routes() -> OpenApiRouter<Sidecar> {
+    OpenApiRouter::new().routes(routes!(gate))
+}
+
+/// The routes that only read the list.
+pub fn list_routes() -> OpenApiRouter<Sidecar> {
+    OpenApiRouter::new().routes(routes!(check_one, check_many))
+}
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Question {
+    url: String,
+    bot: Option<String>,
+}
+
+fn invalid_url(error: NameError) -> Error {
+    Error::invalid("url", error)
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Clearance {
+    #[serde(flatten)]
+    decision: Decision,
+    /// What the bot must send, since the site's robots.txt was read as that.
+    user_agent: String,
+}
+
+/// The whole engine: the list, then robots.txt. Without `bot`, every bot must be allowed.
+#[utoipa::path(
+    get, path = "/gate",
+    operation_id = "gate", tag = "worker",
+    params(Question),
+    responses((status = 200, body = Clearance)),
+    security(("bearer" = []))
+)]
+async fn gate(
+    State(sidecar): State<Sidecar>,
+    Query(question): Query<Question>,
+) -> ApiResult<Json<Clearance>> {
+    let (gate, _) = sidecar.parts()?;
+    let url = parse_url(&question.url).map_err(invalid_url)?;
+    let (_, bot) = gate.bot(question.bot.as_deref())?;
+    let decision = match question.bot {
+        Some(_) => gate.ask(&url, bot.name()).await?,
+        None => gate.ask_for_all(&url).await?,
+    };
+    Ok(Json(Clearance {
+        decision,
+        user_agent: bot.user_agent.clone(),
+    }))
+}
+
+/// Whether the list excludes a URL. Indexers may ask too.
+#[utoipa::path(
+    get, path = "/exclusions/check",
+    operation_id = "entries_check_one", tag = "worker",
+    params(Question),
+    responses((status = 200, body = Status)),
+    security(("bearer" = []))
+)]
+async fn check_one(
+    State(sidecar): State<Sidecar>,
+    Query(question): Query<Question>,
+) -> ApiResult<Json<Status>> {
+    let ((gate, mirror), bot) = (sidecar.parts()?, question.bot.as_deref());
+    gate.bot(bot)?;
+    let url = LazyUrl::parse(&question.url).map_err(invalid_url)?;
+    Ok(Json(
+        mirror.consult(|list| gate.status_in(list, &url, bot))?,
+    ))
+}
+
+#[derive(Deserialize, utoipa::ToSchema)]
+pub struct Questions<'a> {
+    #[serde(borrow, deserialize_with = "up_to_one_past::<MAX_URLS, _, _>")]
+    #[schema(value_type = Vec<String>, max_items = 10000)]
+    urls: Vec<Borrowed<'a>>,
+    bot: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Borrowed<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl AsRef<str> for Borrowed<'_> {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Answer {
+    #[serde(flatten)]
+    status: Status,
+    /// Why the URL cannot be read. It then counts as excluded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl From<Result<Status, NameError>> for Answer {
+    fn from(checked: Result<Status, NameError>) -> Self {
+        Self {
+            status: checked.unwrap_or(Status {
+                excluded: true,
+                ..Status::default()
+            }),
+            error: checked.err().map(|error| error.to_string()),
+        }
+    }
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Answers {
+    results: Vec<Answer>,
+}
+
+/// Whether the list excludes each of many URLs, in order. Indexers may ask too.
+#[utoipa::path(
+    post, path = "/exclusions/check",
+    operation_id = "entries_check_many", tag = "worker",
+    request_body = Questions,
+    responses((status = 200, body = Answers)),
+    security(("bearer" = []))
+)]
+async fn check_many(State(sidecar): State<Sidecar>, body: RawBody<80>) -> ApiResult<Response> {
+    let json = match body.is_large() {
+        true => tokio::task::spawn_blocking(move || answer(&sidecar, &body))
+            .await
+            .map_err(anyhow::Error::from)?,
+        false => answer(&sidecar, &body),
+    };
+    Ok((JSON, json?).into_response())
+}
+
+fn answer(sidecar: &Sidecar, body: &RawBody<80>) -> ApiResult<Vec<u8>> {
+    let Questions { urls, bot } = body.json()?;
+    if urls.len() > MAX_URLS {
+        return Err(Error::invalid(
+            "urls",
+            Message::new("check-too-many-urls").with("limit", MAX_URLS),
+        )
+        .into());
+    }
+    let (gate, mirror) = sidecar.parts()?;
+    let statuses = gate.check_many(mirror, &urls, bot.as_deref())?;
+    let results = statuses.into_iter().map(Answer::from).collect();
+    Ok(serde_json::to_vec(&Answers { results })?)
+}
