@@ -256,7 +256,7 @@ async fn the_gate_allows_a_nameless_crawler_only_what_every_bot_may_fetch() {
 #[tokio::test]
 async fn many_urls_are_checked_in_order() {
     let app = App::start().await;
-    app.change(&["add", "example.org/7"]).await;
+    app.change(&["exclusions", "add", "example.org/7"]).await;
     let portal = PortalClient::new(app.origin(), &app.token("worker").await).unwrap();
     let worker = Worker::start(portal, app.worker_settings(None))
         .await
