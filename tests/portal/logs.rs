@@ -269,6 +269,9 @@ CEF:0|Vendor|SIEM|1|1|Normal|0| id=1 ref=~ start=1763200800000 requestMethod=GET
 @ - - [15/Nov/2025:10:00:00 +0000] "GET / HTTP/1.1" 200 5 example.org "~" "Bot" "-"
 @ 0.1 - [15/Nov/2025:10:00:00 +0000] "GET / HTTP/1.1" 200 5 0.1 "-" "~"
 @	/a	11/15/25, 10:00 AM	1234	200	GET	HTTP/1.1	-	~
+2025-11-15	10:00:00	FRA2	512	@	GET	d1.cdn.example	/a	200	-	Bot	~	-	Hit
+@ - - [15/Nov/2025:10:00:00 +0000] "PURGE / HTTP/1.1" 405 5 "-" "~"
+@ - - [15/Nov/2025:10:00:00 +0000] "-" 408 0 "~" "Bot"
 "#;
 
 #[tokio::test]
@@ -277,6 +280,7 @@ async fn what_the_client_wrote_is_never_its_address() {
     let texts = [
         "192.0.2.5",
         "Bot+192.0.2.5",
+        "ip=192.0.2.5",
         "http://a.example/?a=1,192.0.2.5,b|192.0.2.5|c;192.0.2.5;d",
     ];
     for format in CLIENTS_TEXT.trim().lines() {

@@ -97,7 +97,7 @@ fn own_robots_txt() -> String {
     let in_any_language = |link: PublicLink, end| format!("{ROOT}/*{}{end}", link.pattern());
     let closed = [
         DESK.to_owned(),
-        format!("{API_PATH}/"),
+        API_PATH.trim_end_matches("v1").to_owned(),
         in_any_language(links::CHECK, "?"),
         in_any_language(links::ADDRESS_CHECK, "?"),
         in_any_language(links::CLAIM.of(""), ""),

@@ -243,6 +243,13 @@ pub async fn list(portal: &Portal) -> Result<Vec<Worker>> {
             (worker.token_name, worker.revoked_at) = (token.name.clone(), token.revoked_at);
         }
     }
+    workers.sort_by_key(|worker| {
+        (
+            worker.lease_end.0 <= now,
+            -worker.behind,
+            worker.token_name.clone(),
+        )
+    });
     Ok(workers)
 }
 

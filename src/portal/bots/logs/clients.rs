@@ -114,10 +114,16 @@ enum Claim {
 }
 
 pub fn of_request(fields: &[Field]) -> Option<Senders> {
-    let request = fields
-        .iter()
-        .position(Field::is_request)
-        .unwrap_or(fields.len());
+    let is_status = |field: &Field| matches!(field.value.parse(), Ok(200..=442 | 444..=599));
+    // An unknown method, or no request line at all, still stands in quotes before the status.
+    let is_request = |index: &usize| {
+        let field = &fields[*index];
+        field.is_request()
+            || field.is_quoted_without_name()
+                && follows_time(fields, *index)
+                && fields.get(index + 1).is_some_and(is_status)
+    };
+    let request = (0..fields.len()).find(is_request).unwrap_or(fields.len());
     let mut lists: Vec<_> = fields.iter().map(addresses_in).collect();
     if let Some(address) = fields
         .first()
@@ -132,7 +138,6 @@ pub fn of_request(fields: &[Field]) -> Option<Senders> {
     }
     // nginx's default format and most others put `X-Forwarded-For` right after the user agent.
     let forwarded_at = chosen.get(1).map(|agent| agent + 1);
-    let is_status = |field: &Field| matches!(field.value.parse(), Ok(200..=442 | 444..=599));
     let status = (request..fields.len()).find(|index| is_status(&fields[*index]));
     let is_query = |index: usize| {
         let is_before_client = |status| (index + 2..status).any(|later| !lists[later].is_empty());
@@ -151,6 +156,12 @@ pub fn of_request(fields: &[Field]) -> Option<Senders> {
             .is_some_and(|(_, peer)| is_private(peer.address));
         let claim = match field.role {
             _ if list.is_empty() => continue,
+            // In a line of bare words that has named its client by place, `ip=…` is a query or a user agent.
+            Role::Forwarded | Role::Client
+                if !is_first && is_in_bare_row(fields, request, index) =>
+            {
+                Claim::Stray
+            }
             Role::Forwarded => Claim::Forwarded,
             Role::Client => Claim::Client,
             _ if is_followed_by_identity(after) => Claim::Client,
@@ -226,6 +237,27 @@ pub fn is_private(address: IpAddr) -> bool {
             }
             IpAddr::V6(address) => address.is_unique_local() || address.is_unicast_link_local(),
         }
+}
+
+/// The Common Log Format ends its time with `]`.
+fn follows_time(fields: &[Field], index: usize) -> bool {
+    fields[..index]
+        .last()
+        .is_some_and(|field| field.value.ends_with(']'))
+}
+
+/// Whether a named field follows a lone method and fields without names or, with no method, is the only named one.
+fn is_in_bare_row(fields: &[Field], request: usize, index: usize) -> bool {
+    let named = |fields: &[Field]| {
+        fields
+            .iter()
+            .filter(|field| field.role != Role::Unknown)
+            .count()
+    };
+    match fields.get(request) {
+        Some(method) => index > request && !method.is_enclosed && named(&fields[..=request]) == 0,
+        None => named(fields) == 1 && !fields[index].is_from_record,
+    }
 }
 
 /// The Common Log Format has `- user [time` after the client.
