@@ -2,6 +2,7 @@
 
 #[path = "support/names.rs"]
 mod names;
+#[expect(dead_code, reason = "the other benchmarks use the rest")]
 #[path = "support/servers.rs"]
 mod servers;
 #[path = "support/timing.rs"]
@@ -23,8 +24,10 @@ use botportal::internals::{
     feed,
 };
 use names::domain;
-use servers::{BOTPORTAL, Installation, Server, free_port, get, is_whole_http, post};
-use timing::{duration, quantile, race};
+use servers::{
+    BOTPORTAL, Installation, Server, free_port, get, is_whole_http, post, redis_command,
+};
+use timing::{alone, duration, quantile, race, row};
 use url::Url;
 
 #[global_allocator]
@@ -57,15 +60,6 @@ fn suffixes(host: &str) -> impl Iterator<Item = &str> {
         .filter(|name| name.contains('.'))
 }
 
-fn redis_command<'a>(name: &'a str, members: impl Iterator<Item = &'a str>) -> Vec<u8> {
-    let words: Vec<_> = [name, "list"].into_iter().chain(members).collect();
-    let bulk: String = words
-        .iter()
-        .map(|word| format!("${}\r\n{word}\r\n", word.len()))
-        .collect();
-    format!("*{}\r\n{bulk}", words.len()).into_bytes()
-}
-
 fn is_whole_redis(answer: &[u8]) -> bool {
     memchr::memchr(b'\r', answer).is_some_and(|end| {
         answer.len()
@@ -80,12 +74,8 @@ fn is_whole_redis(answer: &[u8]) -> bool {
 
 /// Redis with the list in one set, and the bytes that the list added to it.
 fn redis(listed: &[String]) -> (Server, f64) {
-    let port = free_port().to_string();
-    let mut command = Server::on_one_core("redis-server");
-    let server = Server::start(
-        command.args(["--bind", "127.0.0.1", "--save", "", "--port", &port]),
-        port.parse().unwrap(),
-    );
+    let server = Server::redis();
+    let port = server.port.to_string();
     let empty = server.resident_bytes();
     let mut pipe = Command::new("redis-cli");
     let mut pipe = pipe
@@ -98,20 +88,16 @@ fn redis(listed: &[String]) -> (Server, f64) {
         pipe.stdin
             .as_mut()
             .unwrap()
-            .write_all(&redis_command("SADD", names.iter().map(String::as_str)))
+            .write_all(&redis_command(
+                ["SADD", "list"]
+                    .into_iter()
+                    .chain(names.iter().map(String::as_str)),
+            ))
             .unwrap();
     }
     assert!(pipe.wait().unwrap().success());
     let grown = server.resident_bytes() - empty;
     (server, grown)
-}
-
-fn row(work: &str, ours: String, peer: String, ratio: f64) {
-    println!("| {work} | {ours} | {peer} | {ratio:.2}× |");
-}
-
-fn alone(work: &str, ours: String) {
-    println!("| {work} | {ours} | | |");
 }
 
 async fn add(portal: &Portal, host: &str) -> f64 {
@@ -242,18 +228,15 @@ async fn over_http(
         })
         .collect();
     let members = |urls: &[Url]| {
-        redis_command(
-            "SMISMEMBER",
-            urls.iter()
-                .flat_map(|url| suffixes(url.host_str().unwrap())),
-        )
+        let names = urls
+            .iter()
+            .flat_map(|url| suffixes(url.host_str().unwrap()));
+        redis_command(["SMISMEMBER", "list"].into_iter().chain(names))
     };
     let commands: Vec<_> = urls.chunks(BATCH).map(members).collect();
     assert!(portal.ask(&batches[0]).matches("true").count() >= BATCH / 10);
 
-    // Off the servers' core, where the load would evict their caches.
-    let mut pin = Command::new("taskset");
-    servers::timed(pin.args(["-acp", "1", &std::process::id().to_string()]));
+    servers::leave_the_servers_core();
     let mut best = [0f64; 4];
     for _ in 0..ROUNDS {
         let rates = [

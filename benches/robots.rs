@@ -3,6 +3,7 @@
 #[expect(dead_code, reason = "the expected verdicts are for the tests")]
 #[path = "../tests/support/data.rs"]
 mod data;
+#[expect(dead_code, reason = "the other benchmarks use the rest")]
 #[path = "support/timing.rs"]
 mod timing;
 

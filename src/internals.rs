@@ -22,10 +22,7 @@ mod with_portal {
     use std::sync::Arc;
 
     use crate::{
-        crawler::{
-            Clock, ExclusionSource, Fetcher, Gate, Http, ListCopy, Mirror, PortalClient,
-            PortalError, Stale,
-        },
+        crawler::{Clock, Fetcher, Gate, Http, ListCopy, Mirror, PortalClient, PortalError, Stale},
         exclusions::{Cursor, EntrySet, Head, Purge},
     };
     pub use crate::{
@@ -103,8 +100,9 @@ mod with_portal {
 
     /// A fetcher as `botportal fetch` has it, which keeps no copy of the list.
     pub async fn fetcher_without_mirror(portal: PortalClient, http: Http, clock: Clock) -> Fetcher {
-        let profile = portal.profile().await.expect("the portal answers");
-        let gate = Gate::new(&profile, ExclusionSource::Portal(portal), http, clock);
-        Fetcher::new(gate.into(), None).expect("a profile has a bot")
+        let gate = Gate::without_mirror(portal, http, clock)
+            .await
+            .expect("the portal answers");
+        Fetcher::new(gate, None).expect("a profile has a bot")
     }
 }

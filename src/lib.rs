@@ -20,6 +20,8 @@ mod i18n;
 #[doc(hidden)]
 pub mod internals;
 pub mod names;
+#[cfg(feature = "crawler")]
+mod pacing;
 #[cfg(feature = "portal")]
 mod portal;
 mod profile;

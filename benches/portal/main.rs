@@ -7,6 +7,7 @@ mod fill;
 #[path = "../support/names.rs"]
 mod names;
 mod scene;
+#[expect(dead_code, reason = "the other benchmarks use the rest")]
 #[path = "../support/servers.rs"]
 mod servers;
 #[expect(dead_code, reason = "the tests use the rest")]

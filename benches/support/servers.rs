@@ -79,6 +79,21 @@ impl Server {
         server
     }
 
+    pub fn redis() -> Self {
+        let (port, mut command) = (free_port(), Self::on_one_core("redis-server"));
+        Self::start(
+            command.args([
+                "--bind",
+                "127.0.0.1",
+                "--save",
+                "",
+                "--port",
+                &port.to_string(),
+            ]),
+            port,
+        )
+    }
+
     /// One HTTP exchange.
     pub fn ask(&self, request: &[u8]) -> String {
         use std::io::{Read, Write};
@@ -97,11 +112,20 @@ impl Server {
     }
 
     pub fn resident_bytes(&self) -> f64 {
-        let status = fs::read_to_string(format!("/proc/{}/statm", self.child.id())).unwrap();
-        status.split(' ').nth(1).unwrap().parse::<f64>().unwrap() * 4096.0
+        self.status_bytes("VmRSS:")
     }
 
-    fn cpu_seconds(&self) -> f64 {
+    pub fn peak_bytes(&self) -> f64 {
+        self.status_bytes("VmHWM:")
+    }
+
+    fn status_bytes(&self, name: &str) -> f64 {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let kilobytes = status.split_once(name).unwrap().1.split_whitespace().next();
+        kilobytes.unwrap().parse::<f64>().unwrap() * 1024.0
+    }
+
+    pub fn cpu_seconds(&self) -> f64 {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
         let ticks = stat
             .rsplit(") ")
@@ -138,7 +162,7 @@ impl Server {
                 while !is_whole(&answer) {
                     assert!(stream.read_buf(&mut answer).await.unwrap() > 0);
                 }
-                assert!(answer.starts_with(b"HTTP/1.1 200") || answer[0] == b'*');
+                assert!(answer.starts_with(b"HTTP/1.1 200") || b"*:".contains(&answer[0]));
                 count += 1;
             }
             count
@@ -153,6 +177,20 @@ impl Drop for Server {
         _ = self.child.kill();
         _ = self.child.wait();
     }
+}
+
+/// On that core, the load would evict the servers' caches.
+pub fn leave_the_servers_core() {
+    timed(Command::new("taskset").args(["-acp", "1", &std::process::id().to_string()]));
+}
+
+pub fn redis_command<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<u8> {
+    let words = Vec::from_iter(
+        words
+            .into_iter()
+            .map(|word| format!("${}\r\n{word}\r\n", word.len())),
+    );
+    format!("*{}\r\n{}", words.len(), words.concat()).into_bytes()
 }
 
 pub fn get(path: &str, headers: &str) -> Vec<u8> {
@@ -208,6 +246,15 @@ impl Installation {
         );
         fs::write(folder.path().join("settings.toml"), settings).unwrap();
         Self { folder, port }
+    }
+
+    pub fn add_settings(&self, tables: &str) {
+        let file = self.folder.path().join("settings.toml");
+        fs::write(
+            &file,
+            format!("{}\n{tables}", fs::read_to_string(&file).unwrap()),
+        )
+        .unwrap();
     }
 
     pub fn command(&self, mut program: Command, arguments: &[&str]) -> Command {

@@ -39,3 +39,11 @@ pub fn duration(seconds: f64) -> String {
         _ => format!("{seconds:.2} s"),
     }
 }
+
+pub fn row(work: &str, ours: String, peer: String, ratio: f64) {
+    println!("| {work} | {ours} | {peer} | {ratio:.2}× |");
+}
+
+pub fn alone(work: &str, ours: String) {
+    println!("| {work} | {ours} | | |");
+}

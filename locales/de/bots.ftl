@@ -29,6 +29,9 @@ bot-at-once = { $count ->
         [one] Immer nur eine Anfrage.
        *[other] Höchstens { $count } Anfragen gleichzeitig.
     }
+bot-server-pause = Mindestens { $duration } zwischen zwei Anfragen an dieselbe IP-Adresse.
+bot-pace-shared = Dieses Tempo halten alle unsere Server gemeinsam ein, für eine Domain mit allen Subdomains.
+bot-pace-parts = Bilder, Skripte und andere Teile einer Seite laden ohne diese Pause.
 bot-timeout = Zeitlimit
 bot-timeout-text = Wartet höchstens { $duration } auf eine Seite.
 bot-cache = Kopie der robots.txt
@@ -49,11 +52,17 @@ reading-standard = Wir halten uns an RFC 9309. Es gilt die Regel mit dem längst
 reading-missing = Fehlt die Datei, gilt keine Einschränkung.
 reading-errors = Bei einem Serverfehler oder einer Zeitüberschreitung gilt die ganze Website als gesperrt, bis die Datei wieder lesbar ist.
 reading-delay = Mit Crawl-delay legst du fest, wie viele Sekunden mindestens zwischen zwei Anfragen liegen.
+reading-no-pause = Für den Abruf der robots.txt selbst gilt keine Pause. Die nächste Anfrage kann also sofort folgen.
+reading-back-off = Antwortet ein Host mit 429 oder 503, lassen ihn alle unsere Server in Ruhe, auch die robots.txt: so lange, wie sein Retry-After verlangt, höchstens eine Woche. Auch nach wiederholten Fehlern oder Zeitüberschreitungen halten sie sich zurück.
 caveats-title = Was eine Sperre nicht erfasst
 addresses-title = Unsere IP-Adressen
 addresses-list = Die ganze Liste samt gemieteten Servern, für Firewalls und Skripte:
 addresses-complete = Unsere Bots kommen von keiner Adresse, die in der ganzen Liste fehlt.
 addresses-reverse = Die Reverse-DNS-Namen unserer Adressen enden auf { $suffix }.
+signed-title = Signierte Anfragen
+signed-text = Wir signieren unsere Anfragen mit Web Bot Auth. So erkennt deine Firewall sie, egal von welcher Adresse sie kommen. Solange dieses Portal ausfällt, sind sie unsigniert. Eine fehlende Signatur beweist also keine Fälschung.
+signed-keys = Unsere öffentlichen Schlüssel:
+key-unknown = Kein Schlüssel hat die ID „{ $id }“.
 bot-data = Was mit den Daten geschieht
 bot-renders = Führt JavaScript aus wie ein Browser.
 bot-renders-not = Führt kein JavaScript aus.

@@ -51,7 +51,11 @@ workers-confirmed = { $count ->
     }
 workers-awaited = Wartet auf die Bestätigung der Worker
 worker-name = Der Name eines Workers hat 1 bis 100 druckbare Zeichen.
+turn-unknown = Sende „turn“ genau so, wie du es bekommen hast.
+batch-too-large = Sende höchstens { $limit } auf einmal.
 worker-current = Aktuell
+worker-no-profile = Bekannt ist nur der Stand seiner Liste. Ein Worker der Version 0.1.0 stimmt sein Tempo nicht mit den anderen ab und behält sein Profil bis zum Neustart.
+worker-old-profile = Altes Profil
 worker-behind = { $count } { $count ->
         [one] Änderung
        *[other] Änderungen

@@ -29,6 +29,9 @@ bot-at-once = { $count ->
         [one] One request at a time.
        *[other] At most { $count } requests at once.
     }
+bot-server-pause = At least { $duration } between two requests to one IP address.
+bot-pace-shared = All our servers keep this pace together, for a domain with all its subdomains.
+bot-pace-parts = A page's images, scripts and other parts load without the pause.
 bot-timeout = Timeout
 bot-timeout-text = Gives up on a page within { $duration }.
 bot-cache = Copy of robots.txt
@@ -49,11 +52,17 @@ reading-standard = We follow RFC 9309. The most specific rule wins, and Allow wi
 reading-missing = A missing file restricts nothing.
 reading-errors = A server error or a timeout closes the whole site to us until the file can be read again.
 reading-delay = Crawl-delay sets the least number of seconds between two requests.
+reading-no-pause = Reading robots.txt itself takes no pause, so the next request can follow it at once.
+reading-back-off = If a host answers 429 or 503, all our servers leave it alone, robots.txt too, for as long as its Retry-After asks, up to a week. They also back off after repeated errors or timeouts.
 caveats-title = What blocking does not cover
 addresses-title = Our addresses
 addresses-list = The full list, with any rented servers, for firewalls and scripts:
 addresses-complete = Our bots come from no address that is missing from the full list.
 addresses-reverse = The reverse DNS names of our addresses end in { $suffix }.
+signed-title = Signed requests
+signed-text = We sign our requests with Web Bot Auth, so your firewall can recognise them from any address. While this portal is down they go unsigned, so a missing signature proves no forgery.
+signed-keys = Our public keys:
+key-unknown = No key has the id “{ $id }”.
 bot-data = What happens to the data
 bot-renders = Runs JavaScript, as a browser does.
 bot-renders-not = Does not run JavaScript.

@@ -51,7 +51,11 @@ workers-confirmed = { $count ->
     }
 workers-awaited = Waiting for workers to confirm
 worker-name = A worker's name has 1 to 100 printable characters.
+turn-unknown = Send “turn” exactly as you got it.
+batch-too-large = Send at most { $limit } at a time.
 worker-current = Current
+worker-no-profile = Only its list is known to be current. A worker of version 0.1.0 takes no turns, and keeps its profile until it restarts.
+worker-old-profile = Old profile
 worker-behind = { $count } { $count ->
         [one] change
        *[other] changes

@@ -1,11 +1,11 @@
-use std::{process::ExitCode, sync::Arc};
+use std::process::ExitCode;
 
 use serde::Serialize;
 use url::Url;
 
 use super::{BLOCKED, Context, TROUBLE, portal_arguments::PortalArguments};
 use crate::{
-    crawler::{Clock, ExclusionSource, FetchError, Fetcher, Gate, GateReason, Http},
+    crawler::{Clock, FetchError, Fetcher, Gate, GateReason, Http},
     portal::platform::with_causes,
 };
 
@@ -72,16 +72,12 @@ impl Attempt {
 
 impl Command {
     pub async fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
-        let portal = self.portal.client(context)?;
-        let profile = portal.profile().await?;
-        let http = Http::new(&context.settings.network)?;
-        let gate = Gate::new(
-            &profile,
-            ExclusionSource::Portal(portal),
-            http,
-            Clock::default(),
+        let (portal, http) = (
+            self.portal.client(context)?,
+            Http::new(&context.settings.network)?,
         );
-        let fetcher = Fetcher::new(Arc::new(gate), self.bot.as_deref())?;
+        let gate = Gate::without_mirror(portal, http, Clock::default()).await?;
+        let fetcher = Fetcher::new(gate.clone(), self.bot.as_deref())?;
         let mut attempts = Vec::new();
         for url in &self.urls {
             let attempt = Attempt {
@@ -95,7 +91,11 @@ impl Command {
             }
             attempts.push(attempt);
         }
-        context.output.print(&attempts, [""; 0])?;
+        gate.turns.flush().await;
+        match self.body && context.output.is_json {
+            true => eprintln!("{}", serde_json::to_string(&attempts)?),
+            false => context.output.print(&attempts, [""; 0])?,
+        }
         Ok(attempts
             .iter()
             .map(Attempt::exit_code)

@@ -1,13 +1,7 @@
 use std::{net::SocketAddr, path::PathBuf};
 
-use anyhow::Context as _;
-use tokio::net::TcpListener;
-
-use super::{Context, portal_arguments::PortalArguments, signals::stop_requested};
-use crate::{
-    crawler::{Worker, WorkerSettings},
-    sidecar::{Sidecar, serve_until},
-};
+use super::{Context, portal_arguments::PortalArguments, sidecar::Running};
+use crate::sidecar::serve_until;
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -23,38 +17,16 @@ pub struct Command {
 
 impl Command {
     pub async fn run(self, context: &Context) -> anyhow::Result<()> {
-        let (portal, stop) = (
-            self.portal.client(context)?,
-            tokio_util::sync::CancellationToken::new(),
-        );
-        let listener = TcpListener::bind(self.listen)
-            .await
-            .with_context(|| format!("cannot listen on {}", self.listen))?;
-        let (address, sidecar) = (listener.local_addr()?, Sidecar::default());
-        let settings = WorkerSettings {
-            folder: Some(
-                self.folder
-                    .unwrap_or_else(|| format!("data/mirror-{}", self.listen.port()).into()),
-            ),
-            network: context.settings.network.clone(),
-            ..WorkerSettings::default()
-        };
-        tokio::spawn(serve_until(listener, sidecar.router(), stop.clone()));
-        let stop_requested = stop_requested()?;
-        tokio::pin!(stop_requested);
+        let folder = self
+            .folder
+            .unwrap_or_else(|| format!("data/mirror-{}", self.listen.port()).into());
+        let (running, listener) = Running::listen(context, &self.portal, self.listen).await?;
+        let address = listener.local_addr()?;
         context.output.print(
             &address,
             [format!("The mirror is listening on http://{address}")],
         )?;
-
-        let worker = tokio::select! {
-            worker = Worker::start(portal, settings) => worker?,
-            () = &mut stop_requested => return Ok(()),
-        };
-        sidecar.open(worker.gate(), worker.mirror());
-        stop_requested.await;
-        stop.cancel();
-        worker.stop().await;
-        Ok(())
+        let server = serve_until(listener, running.sidecar.router(), running.stop.clone());
+        running.serve(server, folder, None).await
     }
 }

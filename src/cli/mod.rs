@@ -3,14 +3,17 @@
 mod exclusions;
 mod fetch;
 mod inbox;
+mod key;
 mod mail;
 mod mirror;
 mod output;
 mod portal_arguments;
+mod process;
+mod proxy;
 mod purge;
 mod robots;
 mod serve;
-mod signals;
+mod sidecar;
 mod staff;
 mod store;
 mod token;
@@ -73,6 +76,9 @@ enum Command {
     /// Manage the indexes and caches that removed pages are deleted from
     #[command(subcommand)]
     Store(store::Command),
+    /// Manage the keys that sign the bots' requests
+    #[command(subcommand)]
+    Key(key::Command),
     /// Manage staff accounts
     #[command(subcommand)]
     Staff(staff::Command),
@@ -86,6 +92,8 @@ enum Command {
     Fetch(fetch::Command),
     /// Keep a local copy of the list, and answer crawlers in any language from it
     Mirror(mirror::Command),
+    /// Be a proxy that makes any crawler keep the bot page's promises
+    Proxy(proxy::Command),
     /// Hand each due purge to a command that deletes it from the index
     Purge(purge::Command),
     /// Write a consistent copy of the SQLite database, even while serving
@@ -171,6 +179,8 @@ async fn run(cli: Cli) -> anyhow::Result<ExitCode> {
         Command::Robots(command) => return command.run(&context).await,
         Command::Fetch(command) => return command.run(&context).await,
         Command::Mirror(command) => command.run(&context).await?,
+        Command::Proxy(command) => command.run(&context).await?,
+        Command::Key(command) => command.run(&context).await?,
         Command::Purge(command) => command.run(&context).await?,
         Command::Mail(command) => return command.run(&context).await,
         Command::Doctor => return upkeep::doctor(&context).await,

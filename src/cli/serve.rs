@@ -1,4 +1,7 @@
-use super::{Context, signals::stop_requested};
+use super::{
+    Context,
+    process::{allow_all_open_files, stop_requested},
+};
 use crate::{
     crawler::Clock,
     portal::{app::Server, platform::link::ROOT},
@@ -26,15 +29,4 @@ pub async fn run(context: Context) -> anyhow::Result<()> {
     stop_requested.await;
     server.stop().await;
     Ok(())
-}
-
-/// Raises the limit on open files, which is often only 1024. Each mirror and each proof check needs sockets.
-fn allow_all_open_files() {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Resource, getrlimit, setrlimit};
-        let mut limit = getrlimit(Resource::Nofile);
-        limit.current = limit.maximum;
-        _ = setrlimit(Resource::Nofile, limit);
-    }
 }

@@ -2,30 +2,47 @@
 
 use std::io::Read;
 
-use flate2::bufread::GzDecoder;
+use flate2::bufread::{GzDecoder, ZlibDecoder};
 use reqwest::{Response, header};
 
 use super::Failure;
 
 pub(super) const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B";
 
-/// Reads at most `limit` bytes, counted after decompression. If the body was gzipped, the `Content-Encoding` and
+/// Reads at most `limit` bytes, counted after decompression. If the body was compressed, the `Content-Encoding` and
 /// `Content-Length` headers are removed, since they no longer describe it.
 pub(super) async fn read_body(response: &mut Response, limit: usize) -> Result<Vec<u8>, Failure> {
-    let encoding = response.headers().get(header::CONTENT_ENCODING);
-    let is_gzip = encoding.is_some_and(|name| {
-        ["gzip", "x-gzip"]
-            .iter()
-            .any(|gzip| name.as_bytes().eq_ignore_ascii_case(gzip.as_bytes()))
-    });
-    if !is_gzip {
+    let encoding = response
+        .headers()
+        .get(header::CONTENT_ENCODING)
+        .map(|name| name.as_bytes().to_ascii_lowercase());
+    let Some(encoding @ (b"gzip" | b"x-gzip" | b"deflate" | b"br" | b"zstd")) = encoding.as_deref()
+    else {
         return read_raw(response, limit).await;
-    }
-    // The compressed body gets a higher limit, because gzip makes incompressible data a little larger.
+    };
+    // The compressed body gets a higher limit, because compression makes some data a little larger.
     let packed = read_raw(response, limit * 2 + 1024).await?;
     response.headers_mut().remove(header::CONTENT_ENCODING);
     response.headers_mut().remove(header::CONTENT_LENGTH);
-    inflate(&packed, limit, packed.len() < limit * 2 + 1024).ok_or(Failure::BrokenBody)
+    let unpacked = match encoding {
+        _ if packed.is_empty() => Some(Vec::new()),
+        b"deflate" => read_up_to(ZlibDecoder::new(&*packed), limit),
+        b"br" => read_up_to(
+            brotli_decompressor::Decompressor::new(&*packed, 4096),
+            limit,
+        ),
+        b"zstd" => zstd::Decoder::new(&*packed)
+            .ok()
+            .and_then(|decoder| read_up_to(decoder, limit)),
+        _ => inflate(&packed, limit, packed.len() < limit * 2 + 1024),
+    };
+    unpacked.ok_or(Failure::BrokenBody)
+}
+
+fn read_up_to(decoder: impl Read, limit: usize) -> Option<Vec<u8>> {
+    let mut body = Vec::new();
+    decoder.take(limit as u64).read_to_end(&mut body).ok()?;
+    Some(body)
 }
 
 async fn read_raw(response: &mut Response, limit: usize) -> Result<Vec<u8>, Failure> {
@@ -43,11 +60,7 @@ async fn read_raw(response: &mut Response, limit: usize) -> Result<Vec<u8>, Fail
 fn inflate(mut packed: &[u8], limit: usize, is_whole: bool) -> Option<Vec<u8>> {
     let mut body = Vec::new();
     while body.len() < limit && packed.starts_with(GZIP_SIGNATURE) {
-        let room = (limit - body.len()) as u64;
-        GzDecoder::new(&mut packed)
-            .take(room)
-            .read_to_end(&mut body)
-            .ok()?;
+        body.extend(read_up_to(GzDecoder::new(&mut packed), limit - body.len())?);
     }
     let is_at_end = is_whole
         && packed

@@ -59,6 +59,13 @@ pub enum Failure {
     ServerError,
 }
 
+impl Failure {
+    /// Whether fewer requests might help, so that a series of these leads to a back-off.
+    pub(crate) fn hints_at_overload(self) -> bool {
+        matches!(self, Self::Timeout | Self::Connection)
+    }
+}
+
 pub(super) fn failure_of(error: &reqwest::Error) -> Failure {
     let mut cause: Option<&(dyn Error + 'static)> = Some(error);
     while let Some(current) = cause {

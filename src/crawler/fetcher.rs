@@ -2,21 +2,18 @@
 
 use std::{sync::Arc, time::Duration};
 
-use jiff::fmt::rfc2822;
-use reqwest::{Response, StatusCode, header};
+use reqwest::{StatusCode, header};
 use url::Url;
 
 use super::{
     Decision, Failure, Gate, GateError,
-    pacing::Slot,
-    request::{Errand, Request, Stop},
+    errands::{ForPage, Refusal},
+    request::{Request, Stop},
+    turns::Patience,
 };
-use crate::{
-    names::{NameError, host_of, parse_url},
-    profile::Conduct,
-};
+use crate::names::{NameError, parse_url};
 
-const MAX_PAGE_BYTES: usize = 16 * 1024 * 1024;
+pub const MAX_PAGE_BYTES: usize = 16 * 1024 * 1024;
 /// A longer wait goes back to the caller, who can fetch other sites meanwhile.
 const LONGEST_SLEEP: Duration = Duration::from_secs(120);
 
@@ -65,7 +62,7 @@ pub enum FetchError {
 
 /// Fetches pages for one bot, and keeps the promises of its profile.
 ///
-/// All fetchers of one worker and bot pace their requests together.
+/// Each request takes a turn, so the pace holds across all workers.
 ///
 /// ```no_run
 /// use botportal::crawler::FetchError;
@@ -81,62 +78,43 @@ pub enum FetchError {
 #[derive(Clone)]
 pub struct Fetcher {
     gate: Arc<Gate>,
-    /// The bot's place in the profile.
-    bot: usize,
-    conduct: Arc<Conduct>,
-}
-
-struct ForPage<'a>(&'a Fetcher);
-
-impl Errand for ForPage<'_> {
-    type Turn = Slot;
-    type Refusal = FetchError;
-
-    async fn take_turn(&self, url: &Url, _is_redirect: bool) -> Result<Slot, Stop<FetchError>> {
-        self.0.wait_for_slot(url).await.map_err(Stop::Refused)
-    }
-
-    fn note_answer(&self, slot: &Slot, answer: &Response) -> Result<(), FetchError> {
-        if matches!(
-            answer.status(),
-            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE
-        ) {
-            return Err(FetchError::Later(
-                slot.site.back_off(self.0.retry_after(answer)),
-            ));
-        }
-        slot.site.answered_well();
-        Ok(())
-    }
+    bot: Arc<str>,
 }
 
 impl Fetcher {
     /// Fetches as the named bot, or as the profile's first.
     pub(crate) fn new(gate: Arc<Gate>, bot: Option<&str>) -> Result<Self, GateError> {
-        let (bot, conduct) = gate.bot(bot)?;
         Ok(Self {
-            conduct: Arc::new(conduct.clone()),
-            bot,
+            bot: gate.bot(bot)?.name().into(),
             gate,
         })
     }
 
     /// Asks the gate, waits for the site's turn and sends a GET. Each redirect goes through the same steps.
     pub async fn get(&self, url: &str) -> Result<Page, FetchError> {
-        let request = Request {
-            url: parse_url(url)?,
-            user_agent: &self.conduct.user_agent,
-            timeout: self.conduct.timeout,
-            follows_redirects: true,
+        let (url, bot) = (parse_url(url)?, self.gate.bot(Some(&self.bot))?);
+        let errand = ForPage {
+            gate: &self.gate,
+            bot: &bot,
+            patience: Patience::ForGapsOf(LONGEST_SLEEP),
+            is_part: false,
         };
-        let mut answer = match request
-            .send(&self.gate.http, &ForPage(self), &mut Vec::new())
+        let mut answer = match Request::get(url, &bot.user_agent, bot.timeout)
+            .send(&self.gate.http, &errand, |_, _| ())
             .await
         {
             Ok(answer) => answer,
             Err(Stop::Failed(failure)) => return Err(failure.into()),
-            Err(Stop::Refused(error)) => return Err(error),
+            Err(Stop::Refused((_, Refusal::Unsure(error)))) => return Err(error.into()),
+            Err(Stop::Refused((url, Refusal::No(decision)))) => {
+                return Err(decision
+                    .retry_after
+                    .map_or(FetchError::Refused { url, decision }, FetchError::Later));
+            }
         };
+        if let Some(wait) = answer.closed_for {
+            return Err(FetchError::Later(wait));
+        }
         let body = answer.read(MAX_PAGE_BYTES + 1).await?;
         if body.len() > MAX_PAGE_BYTES {
             return Err(FetchError::TooLarge);
@@ -146,39 +124,6 @@ impl Fetcher {
             headers: answer.response.headers().clone(),
             url: answer.url,
             body,
-        })
-    }
-
-    async fn wait_for_slot(&self, url: &Url) -> Result<Slot, FetchError> {
-        // A refusal should not queue behind requests that wait.
-        self.permitted_delay(url).await?;
-        let site = self.gate.pacing[self.bot].site(host_of(url));
-        let turn = site.turn().await;
-        loop {
-            let delay = self.permitted_delay(url).await?;
-            match turn.wait_left(delay) {
-                Duration::ZERO => return Ok(turn.start_request(delay)),
-                wait if wait > LONGEST_SLEEP => return Err(FetchError::Later(wait)),
-                wait => tokio::time::sleep(wait).await,
-            }
-        }
-    }
-
-    async fn permitted_delay(&self, url: &Url) -> Result<Duration, FetchError> {
-        let decision = self.gate.ask(url, self.conduct.name()).await?;
-        if !decision.allowed {
-            let url = url.clone();
-            return Err(FetchError::Refused { url, decision });
-        }
-        Ok(decision.delay)
-    }
-
-    /// RFC 9110 section 10.2.3: a number of seconds, or a date.
-    fn retry_after(&self, response: &Response) -> Option<Duration> {
-        let value = response.headers().get(header::RETRY_AFTER)?.to_str().ok()?;
-        value.parse().map(Duration::from_secs).ok().or_else(|| {
-            let date = rfc2822::DateTimeParser::new().parse_timestamp(value).ok()?;
-            date.duration_since(self.gate.clock.now()).try_into().ok()
         })
     }
 }

@@ -1,20 +1,24 @@
 //! May this bot fetch this URL? The exclusion list answers first, then robots.txt.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{
+    ops::Deref,
+    sync::{Arc, PoisonError, RwLock},
+    time::Duration,
+};
 
-use futures_util::FutureExt;
-use serde::{Serialize, Serializer};
 use url::Url;
 
 use super::{
-    Clock, Failure, Http, ListView, Mirror, PortalClient, PortalError, RobotsFetch, Stale,
-    pacing::Pacing,
-    request::{Errand, Stop},
+    Clock, Decision, Failure, GateError, GateReason, Http, ListView, Listing, Mirror, PortalClient,
+    PortalError,
+    errands::{ForRobotsTxt, Refusal},
     robots_cache::RobotsCache,
+    turns::{Patience, Turns},
 };
 use crate::{
     exclusions::Status,
     names::{LazyUrl, NameError, UrlParts, path_and_query},
+    pacing::Key,
     profile::{Conduct, Profile},
     robots::Reason,
 };
@@ -30,76 +34,6 @@ pub enum ExclusionSource {
     Portal(PortalClient),
 }
 
-/// The gate's answer about one URL.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-pub struct Decision {
-    /// Whether the bot may fetch the URL.
-    pub allowed: bool,
-    /// In JSON: `excluded`, `paused`, or a reason from robots.txt.
-    #[cfg_attr(feature = "portal", schema(value_type = String))]
-    pub reason: GateReason,
-    /// The least time between two requests to this site; seconds in JSON.
-    #[serde(serialize_with = "as_seconds")]
-    #[cfg_attr(feature = "portal", schema(value_type = f64))]
-    pub delay: Duration,
-    /// The deciding line of robots.txt.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<u32>,
-    /// Why robots.txt is unreachable.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub failure: Option<Failure>,
-}
-
-fn as_seconds<S: Serializer>(delay: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_f64(delay.as_secs_f64())
-}
-
-/// What decided at the gate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum GateReason {
-    /// The list holds a removal that covers the URL.
-    Excluded,
-    /// The list holds a pause that covers the URL.
-    Paused,
-    /// The list allows the URL, so robots.txt decided.
-    #[serde(untagged)]
-    Robots(Reason),
-}
-
-impl std::fmt::Display for Decision {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.reason {
-            GateReason::Excluded => formatter.write_str("excluded by the exclusion list")?,
-            GateReason::Paused => formatter.write_str("excluded for now: visits are paused")?,
-            GateReason::Robots(reason) => reason.fmt(formatter)?,
-        }
-        match (self.line, self.failure) {
-            (Some(line), _) => write!(formatter, " (line {line})"),
-            (_, Some(failure)) => write!(formatter, ": {failure}"),
-            _ => Ok(()),
-        }
-    }
-}
-
-/// The gate cannot tell, which means "do not fetch".
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum GateError {
-    /// The profile has no bot of this name.
-    #[error("the profile has no bot called `{0}`")]
-    UnknownBot(String),
-    /// The mirror's lease has run out.
-    #[error(transparent)]
-    Stale(#[from] Stale),
-    /// The portal was asked, and gave no usable answer.
-    #[error(transparent)]
-    Portal(#[from] PortalError),
-}
-
 /// Says whether a bot may fetch a URL, by the exclusion list and the site's robots.txt.
 ///
 /// A [`Fetcher`](super::Fetcher) asks it by itself. Ask it directly to sort out URLs before they are queued.
@@ -113,38 +47,114 @@ pub enum GateError {
 /// # Ok(()) }
 /// ```
 pub struct Gate {
-    bots: Vec<Conduct>,
-    has_retired_bots: bool,
+    bots: RwLock<Arc<Bots>>,
     list: ExclusionSource,
     robots: RobotsCache,
-    /// One for each bot, which all its fetchers share.
-    pub(super) pacing: Vec<Pacing>,
-    pub(super) http: Http,
-    pub(super) clock: Clock,
+    pub(crate) turns: Arc<Turns>,
+    pub(crate) http: Http,
+    pub(crate) clock: Clock,
+}
+
+/// One version of the profile, as far as the gate enforces it.
+pub(super) struct Bots {
+    pub conducts: Vec<Conduct>,
+    has_retired: bool,
+    /// Changes with the names and user agents, by which robots.txt is read.
+    pub reading: String,
+}
+
+impl Bots {
+    fn of(profile: &Profile) -> Arc<Self> {
+        let conducts = profile.conducts();
+        let readers = Vec::from_iter(conducts.iter().map(|bot| (&bot.chain, &bot.user_agent)));
+        Arc::new(Self {
+            reading: Key::of(&[&format!("{readers:?}")]).0.to_string(),
+            has_retired: !profile.operator.retired_bots.is_empty(),
+            conducts,
+        })
+    }
+}
+
+/// A bot as the profile had it when it was looked up.
+#[derive(Clone)]
+pub struct GateBot {
+    pub(super) all: Arc<Bots>,
+    pub(super) index: usize,
+}
+
+impl Deref for GateBot {
+    type Target = Conduct;
+
+    fn deref(&self) -> &Conduct {
+        &self.all.conducts[self.index]
+    }
+}
+
+/// A decision, with what a turn for the URL depends on.
+pub(super) struct Assessment {
+    pub decision: Decision,
+    pub listing: Listing,
+    pub crawl_delay: Duration,
 }
 
 impl Gate {
-    pub(crate) fn new(profile: &Profile, list: ExclusionSource, http: Http, clock: Clock) -> Self {
-        let bots = profile.conducts();
+    pub(crate) fn new(
+        profile: &Profile,
+        list: ExclusionSource,
+        http: Http,
+        turns: Arc<Turns>,
+        clock: Clock,
+    ) -> Self {
         Self {
-            pacing: bots
-                .iter()
-                .map(|bot| Pacing::new(bot.requests_at_once.into()))
-                .collect(),
-            bots,
-            has_retired_bots: !profile.operator.retired_bots.is_empty(),
-            robots: RobotsCache::new(clock.clone()),
+            bots: Bots::of(profile).into(),
+            robots: RobotsCache::default(),
             list,
+            turns,
             http,
             clock,
         }
     }
 
-    /// The named bot, or the profile's first, with its place in the profile.
-    pub(crate) fn bot(&self, name: Option<&str>) -> Result<(usize, &Conduct), GateError> {
-        let is_meant = |bot: &Conduct| name.is_none_or(|name| bot.answers_to(name));
-        let found = self.bots.iter().enumerate().find(|(_, bot)| is_meant(bot));
-        found.ok_or_else(|| GateError::UnknownBot(name.unwrap_or_default().to_owned()))
+    /// For a few URLs. It asks the portal about each, and fetches nothing while the portal is away.
+    pub(crate) async fn without_mirror(
+        portal: PortalClient,
+        http: Http,
+        clock: Clock,
+    ) -> Result<Arc<Self>, PortalError> {
+        let (profile, turns) = (portal.profile().await?, Turns::new(clock.clone()));
+        tokio::spawn(turns.clone().run(portal.clone(), false));
+        Ok(Self::new(
+            &profile,
+            ExclusionSource::Portal(portal),
+            http,
+            turns,
+            clock,
+        )
+        .into())
+    }
+
+    pub(super) fn adopt(&self, profile: &Profile) {
+        *self.bots.write().unwrap_or_else(PoisonError::into_inner) = Bots::of(profile);
+    }
+
+    fn bots(&self) -> Arc<Bots> {
+        self.bots
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
+    }
+
+    /// The named bot, or the profile's first.
+    pub(crate) fn bot(&self, name: Option<&str>) -> Result<GateBot, GateError> {
+        let all = self.bots();
+        match all
+            .conducts
+            .iter()
+            .position(|bot| name.is_none_or(|name| bot.answers_to(name)))
+        {
+            Some(index) => Ok(GateBot { all, index }),
+            None => Err(GateError::UnknownBot(name.unwrap_or_default().to_owned())),
+        }
     }
 
     /// What a mirror's list says about each URL, in order.
@@ -182,59 +192,103 @@ impl Gate {
         url: &impl UrlParts,
         bot: Option<&str>,
     ) -> Status {
-        if bot.is_some() || !self.has_retired_bots {
-            return list.status(url, bot);
+        match bot
+            .is_none()
+            .then(|| self.bots())
+            .filter(|bots| bots.has_retired)
+        {
+            None => list.status(url, bot),
+            Some(bots) => {
+                let of_each = bots
+                    .conducts
+                    .iter()
+                    .map(|bot| list.status(url, Some(bot.name())));
+                of_each.fold(Status::default(), Status::and)
+            }
         }
-        let of_each = self
-            .bots
-            .iter()
-            .map(|bot| list.status(url, Some(bot.name())));
-        of_each.fold(Status::default(), Status::and)
     }
 
     /// Decides for one bot. An excluded site gets no request, not even for its robots.txt.
+    ///
+    /// This takes no turn, so it keeps no pace. A [`Fetcher`](super::Fetcher) does.
     pub async fn ask(&self, url: &Url, bot: &str) -> Result<Decision, GateError> {
-        let (index, conduct) = self.bot(Some(bot))?;
-        let bot = conduct.name();
-        let mut listed = self.listed(url, bot).await?;
-        if listed.excluded {
-            return Ok(refusal(listed, conduct));
-        }
-        let site = match self.robots.cached(url, conduct).await {
+        let bot = self.bot(Some(bot))?;
+        let decision = match self
+            .assess(url, &bot, Patience::ForGapsOf(Duration::from_millis(100)))
+            .await
+        {
+            Ok(Assessment { decision, .. }) | Err(Refusal::No(decision)) => decision,
+            Err(Refusal::Unsure(error)) => return Err(error),
+        };
+        Ok(match decision.reason {
+            // Only a back-off keeps robots.txt from its turn.
+            GateReason::Later => Decision {
+                reason: GateReason::Robots(Reason::Unreachable),
+                failure: Some(Failure::TooManyRequests),
+                ..decision
+            },
+            _ => decision,
+        })
+    }
+
+    /// `patience` is for the turn that robots.txt needs, if it has to be fetched.
+    pub(super) async fn assess(
+        &self,
+        url: &Url,
+        bot: &GateBot,
+        patience: Patience,
+    ) -> Result<Assessment, Refusal> {
+        let mut listing = self.open_listing(url, bot).await?;
+        let site = match self.robots.cached(url, bot, &self.clock).await {
             Some(site) => site,
             None => {
-                let errand = ForRobotsTxt { gate: self, bot };
-                let fetch =
-                    RobotsFetch::of(&self.http, url, conduct, &errand).map(|Ok(fetch)| fetch);
-                let site = Box::pin(self.robots.refresh(url, conduct, &self.bots, fetch)).await;
+                let errand = ForRobotsTxt {
+                    gate: self,
+                    bot,
+                    page: url,
+                    patience,
+                };
+                let site =
+                    Box::pin(self.robots.refresh(url, bot, &self.clock, errand.fetch())).await?;
                 // The fetch may have taken long enough for a removal to arrive.
-                listed = self.listed(url, bot).await?;
-                if listed.excluded {
-                    return Ok(refusal(listed, conduct));
-                }
+                listing = self.open_listing(url, bot).await?;
                 site
             }
         };
-        let robots = site.for_bot(index);
-        let verdict = robots.verdict(path_and_query(url));
-        Ok(Decision {
+        let robots = site.for_bot(bot);
+        let (verdict, crawl_delay) = (
+            robots.verdict(path_and_query(url)),
+            robots.crawl_delay().unwrap_or_default(),
+        );
+        let decision = Decision {
             allowed: verdict.allowed(),
             reason: GateReason::Robots(verdict.reason),
-            delay: least_delay(listed, conduct).max(robots.crawl_delay().unwrap_or_default()),
+            delay: least_delay(listing.status, bot).max(crawl_delay),
             line: verdict.line,
             failure: site.failure,
+            retry_after: site
+                .rest_of_break(self.clock.now())
+                .filter(|_| !verdict.allowed()),
+        };
+        Ok(Assessment {
+            decision,
+            listing,
+            crawl_delay,
         })
     }
 
     /// For a crawler that does not say which bot it is: the strictest answer that any of them gets.
     pub async fn ask_for_all(&self, url: &Url) -> Result<Decision, GateError> {
-        let mut decisions = Vec::new();
-        for bot in &self.bots {
-            let listed = self.listed(url, bot.name()).await?;
-            decisions.extend(listed.excluded.then(|| refusal(listed, bot)));
+        let (bots, mut decisions) = (self.bots(), Vec::new());
+        for bot in &bots.conducts {
+            match self.open_listing(url, bot).await {
+                Ok(_) => {}
+                Err(Refusal::No(decision)) => decisions.push(decision),
+                Err(Refusal::Unsure(error)) => return Err(error),
+            }
         }
         if decisions.is_empty() {
-            for bot in &self.bots {
+            for bot in &bots.conducts {
                 decisions.push(self.ask(url, bot.name()).await?);
             }
         }
@@ -248,47 +302,29 @@ impl Gate {
         strictest.ok_or(GateError::UnknownBot(String::new()))
     }
 
-    async fn listed(&self, url: &Url, bot: &str) -> Result<Status, GateError> {
-        Ok(match &self.list {
-            ExclusionSource::Mirror(mirror) => mirror.status(url, Some(bot))?,
-            ExclusionSource::Portal(portal) => portal.status(url, bot).await?,
-        })
-    }
-}
-
-/// robots.txt takes no pause, and is not asked for where a redirect leads to an excluded address.
-struct ForRobotsTxt<'a> {
-    gate: &'a Gate,
-    bot: &'a str,
-}
-
-impl Errand for ForRobotsTxt<'_> {
-    type Turn = ();
-    type Refusal = Infallible;
-
-    async fn take_turn(&self, url: &Url, is_redirect: bool) -> Result<(), Stop<Infallible>> {
-        let is_open = |listed: Status| !listed.excluded;
-        match !is_redirect || self.gate.listed(url, self.bot).await.is_ok_and(is_open) {
-            true => Ok(()),
-            false => Err(Failure::ExcludedRedirect.into()),
-        }
+    /// What the list says, unless it excludes the URL.
+    pub(super) async fn open_listing(&self, url: &Url, bot: &Conduct) -> Result<Listing, Refusal> {
+        let listing = match &self.list {
+            ExclusionSource::Mirror(mirror) => {
+                mirror.consult(|list| list.listing(url, bot.name()))?
+            }
+            ExclusionSource::Portal(portal) => Box::pin(portal.listing(url, bot.name())).await?,
+        };
+        let reason = match listing.status {
+            Status {
+                excluded: false, ..
+            } => return Ok(listing),
+            Status { until: Some(_), .. } => GateReason::Paused,
+            Status { until: None, .. } => GateReason::Excluded,
+        };
+        Err(Refusal::No(Decision::refusal(
+            reason,
+            least_delay(listing.status, bot),
+        )))
     }
 }
 
 fn least_delay(listed: Status, conduct: &Conduct) -> Duration {
     let slowed = Duration::from_secs(listed.delay.unwrap_or_default().into());
     conduct.pause.max(slowed)
-}
-
-fn refusal(listed: Status, conduct: &Conduct) -> Decision {
-    Decision {
-        allowed: false,
-        reason: match listed.until {
-            Some(_) => GateReason::Paused,
-            None => GateReason::Excluded,
-        },
-        delay: least_delay(listed, conduct),
-        line: None,
-        failure: None,
-    }
 }

@@ -2,17 +2,18 @@
 
 use std::{
     net::{IpAddr, SocketAddr},
-    sync::Arc,
+    sync::{Arc, OnceLock},
     time::Duration,
 };
 
 use ipnet::IpNet;
-use reqwest::{Response, dns, header, redirect};
+use reqwest::{Response, dns, redirect};
+use rustls_platform_verifier::BuilderVerifierExt;
 use serde::Deserialize;
-use tokio::sync::OnceCell;
+use tokio::sync::OwnedSemaphorePermit;
 use url::{Host, Url};
 
-use super::{Dns, DnsError, Failure, Guard, failure::failure_of};
+use super::{Dns, DnsError, Failure, Guard, connections::Connections, failure::failure_of};
 
 /// Any other port would let visitors probe services that are not web servers.
 const WEB_PORTS: [u16; 4] = [80, 443, 8080, 8443];
@@ -53,13 +54,14 @@ impl Default for Network {
 #[error("cannot set up DNS lookups; set network.resolvers")]
 pub struct NetworkError(#[from] hickory_resolver::net::NetError);
 
-/// A client for GET requests with no cookies, no proxy and no automatic redirects.
+/// A client with no cookies, no proxy and no automatic redirects.
 #[derive(Clone)]
 pub struct Http {
     resolver: GuardedResolver,
     name_server_port: u16,
     /// Built on first use, because loading the system's certificates takes a while.
-    client: Arc<OnceCell<reqwest::Client>>,
+    tls: Arc<OnceLock<Result<rustls::ClientConfig, Failure>>>,
+    connections: Arc<Connections>,
 }
 
 impl Http {
@@ -70,7 +72,8 @@ impl Http {
                 guard: Guard::new(&network.allow),
             },
             name_server_port: network.name_server_port,
-            client: Arc::default(),
+            tls: Arc::default(),
+            connections: Arc::default(),
         })
     }
 
@@ -93,30 +96,38 @@ impl Http {
     }
 
     /// Only [`Request::send`](super::request::Request::send) calls this, once for each redirect.
-    pub(super) async fn get(&self, url: &Url, user_agent: &str) -> Result<Response, Failure> {
-        self.admit(url).await?;
+    pub(super) async fn send(&self, request: reqwest::Request) -> Result<Response, Failure> {
+        self.admit(request.url()).await?;
         let client = self
-            .client
-            .get_or_try_init(async || self.build_client())
-            .await?;
-        let request = client
-            .get(url.clone())
-            .header(header::USER_AGENT, user_agent)
-            // Servers disagree on what `deflate` means, so it is read but not asked for.
-            .header(header::ACCEPT_ENCODING, "gzip, br, zstd");
-        request.send().await.map_err(|error| failure_of(&error))
+            .connections
+            .client_for(request.url(), || self.build_client())?;
+        client
+            .execute(request)
+            .await
+            .map_err(|error| failure_of(&error))
+    }
+
+    /// Waits until one more request would not exhaust the process's sockets.
+    pub(super) async fn room_for_request(&self) -> OwnedSemaphorePermit {
+        self.connections.room_for_request().await
+    }
+
+    /// A literal address is given as it is, whether or not the guard admits it.
+    pub(super) async fn addresses_of(&self, url: &Url) -> Result<Vec<IpAddr>, Failure> {
+        match url.host().ok_or(Failure::NoSuchHost)? {
+            Host::Ipv4(address) => Ok(vec![address.into()]),
+            Host::Ipv6(address) => Ok(vec![address.into()]),
+            Host::Domain(name) => Box::pin(self.resolver.admitted_addresses(name)).await,
+        }
     }
 
     /// Checks what the resolver never sees: literal addresses and the port.
     async fn admit(&self, url: &Url) -> Result<(), Failure> {
-        let guard = &self.resolver.guard;
         let is_web_port = url.port().is_none_or(|port| WEB_PORTS.contains(&port));
-        let addresses: Vec<IpAddr> = match url.host().ok_or(Failure::NoSuchHost)? {
-            Host::Ipv4(address) => vec![address.into()],
-            Host::Ipv6(address) => vec![address.into()],
-            Host::Domain(_) if is_web_port => return Ok(()),
-            Host::Domain(name) => self.resolver.admitted_addresses(name).await?,
-        };
+        if is_web_port && url.domain().is_some() {
+            return Ok(());
+        }
+        let (guard, addresses) = (&self.resolver.guard, self.addresses_of(url).await?);
         if !addresses.iter().all(|address| guard.admits(*address)) {
             Err(Failure::NotPublic)
         } else if !is_web_port && !addresses.iter().all(|address| guard.lists(*address)) {
@@ -128,7 +139,11 @@ impl Http {
 
     #[expect(clippy::disallowed_methods, reason = "this is the guarded client")]
     fn build_client(&self) -> Result<reqwest::Client, Failure> {
+        let tls = self
+            .tls
+            .get_or_init(|| tls_for_sites().map_err(cannot_set_up));
         let client = reqwest::Client::builder()
+            .tls_backend_preconfigured(tls.clone()?)
             .no_proxy()
             .redirect(redirect::Policy::none())
             .dns_resolver(self.resolver.clone())
@@ -140,16 +155,35 @@ impl Http {
             .http1_ignore_invalid_headers_in_responses(true)
             .http1_max_headers(MAX_HEADERS)
             .http2_max_header_list_size(256 << 10)
-            // reqwest's gzip decoder stops after the first of several gzip members, so `read_body` decompresses
-            // instead.
+            // Another crate may turn on reqwest's decoders. `read_body` decompresses, and the proxy must not.
             .no_gzip()
+            .no_brotli()
+            .no_deflate()
+            .no_zstd()
             .pool_idle_timeout(Duration::from_secs(15))
+            .pool_max_idle_per_host(self.connections.idle_per_site)
             .build();
-        client.map_err(|error| {
-            tracing::error!(?error, "cannot set up TLS; are CA certificates installed?");
-            Failure::Tls
-        })
+        client.map_err(cannot_set_up)
     }
+}
+
+fn cannot_set_up(error: impl std::fmt::Debug) -> Failure {
+    tracing::error!(?error, "cannot set up TLS; are CA certificates installed?");
+    Failure::Tls
+}
+
+/// Trusts the system's roots, which `SSL_CERT_FILE` overrides.
+pub fn tls_client_config() -> Result<rustls::ClientConfig, rustls::Error> {
+    let provider = rustls::crypto::aws_lc_rs::default_provider();
+    let config = rustls::ClientConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions()?;
+    Ok(config.with_platform_verifier()?.with_no_client_auth())
+}
+
+fn tls_for_sites() -> Result<rustls::ClientConfig, rustls::Error> {
+    let mut config = tls_client_config()?;
+    config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
+    Ok(config)
 }
 
 /// Applies the guard to the very DNS answer that the connection uses.

@@ -9,12 +9,13 @@ use jiff::Timestamp;
 use tokio::sync::{Mutex, watch};
 use url::Url;
 
-use super::{Clock, ListCopy, lease::Lease};
+use super::{Clock, ListCopy, Listing, lease::Lease};
 use crate::{
     exclusions::{
         Change, Changes, Cursor, Entry, EntrySet, Head, Listed, Snapshot, Status, includes_bots,
     },
     names::UrlParts,
+    pacing::{Gap, Key},
     profile::Profile,
 };
 
@@ -95,6 +96,26 @@ impl ListView<'_> {
         match self.state.vanished.is_empty() {
             true => status,
             false => status.and(self.state.vanished.status(url, bot, self.now)),
+        }
+    }
+
+    pub(crate) fn listing(&self, url: &impl UrlParts, bot: &str) -> Listing {
+        let status = self.status(url, Some(bot));
+        let lists = [self.state.copy.entries(), &self.state.vanished]
+            .into_iter()
+            .filter(|_| status.delay.is_some());
+        let gap = |(delay, name): (u32, String)| {
+            Gap(
+                Key::of(&["slowed", &name]),
+                Duration::from_secs(delay.into()).into(),
+            )
+        };
+        Listing {
+            status,
+            gaps: lists
+                .flat_map(|list| list.slow_downs(url, bot))
+                .map(gap)
+                .collect(),
         }
     }
 

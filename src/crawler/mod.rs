@@ -3,9 +3,13 @@
 
 mod body;
 mod clock;
+mod connections;
+mod decision;
 mod dns;
+mod errands;
 mod failure;
 mod fetcher;
+mod follower;
 mod gate;
 mod guard;
 mod http;
@@ -13,21 +17,22 @@ mod lease;
 mod list_copy;
 mod mirror;
 mod mirror_folder;
-mod pacing;
 mod portal_client;
 mod portal_feed;
 mod request;
 mod robots_cache;
 mod robots_fetch;
 mod sealed_file;
+mod turns;
 mod worker;
 
 pub(crate) use self::internal::*;
 pub use self::{
     clock::Clock,
+    decision::{Decision, GateError, GateReason},
     failure::Failure,
     fetcher::{FetchError, Fetcher, Page},
-    gate::{Decision, Gate, GateError, GateReason},
+    gate::Gate,
     http::{Network, NetworkError},
     mirror::{ListView, Mirror, Stale},
     portal_client::{PortalClient, PortalError},
@@ -37,14 +42,19 @@ pub use self::{
 /// What the rest of the crate uses.
 pub(crate) mod internal {
     pub use super::{
+        connections::open_files_limit,
+        decision::Listing,
         dns::{Dns, DnsError},
+        errands::{ForPage, Refusal, host_key},
+        fetcher::MAX_PAGE_BYTES,
         gate::ExclusionSource,
         guard::Guard,
-        http::Http,
+        http::{Http, tls_client_config},
         list_copy::ListCopy,
         mirror::{Feed, SyncError},
         portal_client::API_PATH,
-        request::{Answer, ForVisitor, Hop, Request, Stop},
+        request::{Answer, ForVisitor, Hop, Request, Stop, redirect_target},
         robots_fetch::{Outcome, RobotsFetch},
+        turns::{Batch, Fleet, Ledger, MAX_BATCH, Patience, Reply, Signature, Ticket, Turns},
     };
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, de::DeserializeOwned};
 use url::Url;
 
 use crate::{
-    exclusions::{DuePurges, Purge, Status},
+    crawler::Listing,
+    exclusions::{DuePurges, Purge},
     profile::Profile,
 };
 
@@ -31,6 +32,9 @@ pub enum PortalError {
         /// The portal's explanation.
         detail: String,
     },
+    /// The portal did not answer in time.
+    #[error("the portal did not answer in time")]
+    Timeout,
     /// The answer could not be read.
     #[error("the portal's answer broke off or is not what was asked for")]
     Malformed,
@@ -96,9 +100,9 @@ impl PortalClient {
         Ok(profile)
     }
 
-    pub(crate) async fn status(&self, url: &Url, bot: &str) -> Result<Status, PortalError> {
+    pub(crate) async fn listing(&self, url: &Url, bot: &str) -> Result<Listing, PortalError> {
         let request = self.request(Method::GET, "exclusions/check");
-        json(request.query(&[("url", url.as_str()), ("bot", bot)])).await
+        json(request.query(&[("url", url.as_str()), ("bot", bot), ("gaps", "true")])).await
     }
 
     /// Up to `count` purges that are due for this store and have an id above `after`.

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use reqwest::{Method, StatusCode};
+use tokio::sync::watch;
 
 use super::{
-    Feed, ListCopy, PortalClient, PortalError,
+    Feed, Fleet, ListCopy, PortalClient, PortalError,
     portal_client::{json, send},
 };
 use crate::exclusions::{Changes, Cursor, HandBack, Snapshot};
@@ -20,6 +21,10 @@ pub(super) struct PortalFeed {
     pub portal: PortalClient,
     /// Tells this process from others with the same token.
     pub worker: String,
+    /// The digest of the profile that this worker enforces, for the desk.
+    pub profile: String,
+    /// News about the fleet ends a wait for changes, so that the follower can act on it.
+    pub cut_short: Option<watch::Receiver<Fleet>>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -93,10 +98,26 @@ impl Feed for PortalFeed {
         cursor: Cursor,
         may_wait: bool,
     ) -> Result<Option<Changes>, PortalError> {
-        let wait = if may_wait { WAIT_SECONDS } else { 0 };
+        if let Some(mut news) = self.cut_short.clone().filter(|_| may_wait) {
+            tokio::select! {
+                answer = self.ask_for_changes(cursor, WAIT_SECONDS) => return answer,
+                _ = news.changed() => {}
+            }
+        }
+        self.ask_for_changes(cursor, 0).await
+    }
+}
+
+impl PortalFeed {
+    async fn ask_for_changes(
+        &self,
+        cursor: Cursor,
+        wait: u64,
+    ) -> Result<Option<Changes>, PortalError> {
         let query = [
             ("cursor", cursor.to_string()),
             ("worker", self.worker.clone()),
+            ("profile", self.profile.clone()),
             ("wait", wait.to_string()),
             ("provenance", true.to_string()),
         ];

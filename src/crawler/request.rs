@@ -1,46 +1,48 @@
-//! The one path that every request to a site takes: take a turn, send, note the answer, and the same for each redirect.
+//! The one path that every request to a site takes: take a turn, sign, send, and note the answer.
 
 use std::time::Duration;
 
-use reqwest::{Response, header};
+use hyper::body::Bytes;
+use reqwest::{
+    Method, Response,
+    header::{self, HeaderMap, HeaderName, HeaderValue},
+};
 use serde::Serialize;
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
-use super::{Failure, Http, body::read_body};
-use crate::names::parse_url;
+use super::{Failure, Http, body::read_body, turns::Turn};
+use crate::{names::parse_url, pacing::Outcome};
 
 /// RFC 9309 section 2.3.1.2 asks for at least five.
 const MAX_REDIRECTS: usize = 5;
 
-/// Why a request is sent, and so which rules it must meet. A bot's page, its robots.txt and a visitor's check each have one.
+/// Why a request is sent, and so which rules it must meet: for a bot's page, for its robots.txt, or for a visitor.
 pub trait Errand: Sync {
-    /// Leave to send one request. It is held until the answer has been read.
-    type Turn: Send;
     type Refusal: Send;
 
-    /// Called just before each request leaves. It may wait.
+    /// Called just before each request leaves, a redirect's too. It may wait.
     fn take_turn(
         &self,
         url: &Url,
         is_redirect: bool,
-    ) -> impl Future<Output = Result<Self::Turn, Stop<Self::Refusal>>> + Send;
-
-    /// Called when an answer's headers have arrived.
-    fn note_answer(&self, _turn: &Self::Turn, _answer: &Response) -> Result<(), Self::Refusal> {
-        Ok(())
-    }
+    ) -> impl Future<Output = Result<Option<Turn>, Stop<Self::Refusal>>> + Send;
 }
 
 /// The errand of a request that a visitor causes. The function spends the visitor's limits.
+///
+/// Such a request takes no turn, is not signed and causes no back-off, or anyone could steer the fleet with it.
 pub struct ForVisitor<Spend>(pub Spend);
 
 impl<Spend: Fn(&Url) -> Result<(), Refusal> + Sync, Refusal: Send> Errand for ForVisitor<Spend> {
-    type Turn = ();
     type Refusal = Refusal;
 
-    async fn take_turn(&self, url: &Url, _is_redirect: bool) -> Result<(), Stop<Refusal>> {
-        self.0(url).map_err(Stop::Refused)
+    async fn take_turn(
+        &self,
+        url: &Url,
+        _is_redirect: bool,
+    ) -> Result<Option<Turn>, Stop<Refusal>> {
+        self.0(url).map(|()| None).map_err(Stop::Refused)
     }
 }
 
@@ -59,9 +61,12 @@ impl<Refusal> From<Failure> for Stop<Refusal> {
 }
 
 pub struct Request<'a> {
+    pub method: Method,
     pub url: Url,
+    /// Those besides the user agent and the signature.
+    pub headers: HeaderMap,
     pub user_agent: &'a str,
-    /// For each redirect anew, from the turn to the end of the body.
+    /// For all redirects together, up to the end of the last body. The waits for turns do not count.
     pub timeout: Duration,
     pub follows_redirects: bool,
 }
@@ -74,52 +79,104 @@ pub struct Hop {
 }
 
 /// An answer whose body has yet to be read.
-pub struct Answer<Turn> {
+pub struct Answer {
     /// Where it came from, after redirects.
     pub url: Url,
     pub response: Response,
+    /// If the site has asked a bot for a break, the time for which its host is now closed.
+    pub closed_for: Option<Duration>,
     deadline: Instant,
-    _turn: Turn,
+    turn: Option<Turn>,
 }
 
-impl Request<'_> {
-    /// Adds each request that got an answer to `hops`.
+impl<'a> Request<'a> {
+    /// A GET that follows redirects, for an answer that [`Answer::read`] can decompress.
+    pub fn get(url: Url, user_agent: &'a str, timeout: Duration) -> Self {
+        // Servers disagree on what `deflate` means, so it is read but not asked for.
+        let headers = HeaderMap::from_iter([(
+            header::ACCEPT_ENCODING,
+            HeaderValue::from_static("gzip, br, zstd"),
+        )]);
+        Self {
+            method: Method::GET,
+            url,
+            headers,
+            user_agent,
+            timeout,
+            follows_redirects: true,
+        }
+    }
+
+    /// Calls `on_answer` for each request that gets one.
     pub async fn send<E: Errand>(
-        self,
+        mut self,
         http: &Http,
         errand: &E,
-        hops: &mut Vec<Hop>,
-    ) -> Result<Answer<E::Turn>, Stop<E::Refusal>> {
-        let mut url = self.url;
+        mut on_answer: impl FnMut(&Url, u16) + Send,
+    ) -> Result<Answer, Stop<E::Refusal>> {
         for redirects in 0..=MAX_REDIRECTS {
-            let turn = errand.take_turn(&url, redirects > 0).await?;
+            let mut turn = errand.take_turn(&self.url, redirects > 0).await?;
             let deadline = Instant::now() + self.timeout;
-            let response = by(deadline, http.get(&url, self.user_agent)).await?;
-            hops.push(Hop {
-                url: url.clone(),
-                status: response.status().as_u16(),
-            });
-            errand
-                .note_answer(&turn, &response)
-                .map_err(Stop::Refused)?;
+            let sent = by(deadline, http.send(self.prepared(turn.as_ref()))).await;
+            let response = sent.inspect_err(|failure| note_failure(&mut turn, *failure))?;
+            on_answer(&self.url, response.status().as_u16());
+            let closed_for = turn.as_mut().and_then(|turn| turn.note_answer(&response));
             if !self.follows_redirects || !response.status().is_redirection() {
                 return Ok(Answer {
-                    url,
+                    url: self.url,
                     response,
+                    closed_for,
                     deadline,
-                    _turn: turn,
+                    turn,
                 });
             }
-            url = redirect_target(&url, &response).ok_or(Failure::BadRedirect)?;
+            self.url = redirect_target(&self.url, &response).ok_or(Failure::BadRedirect)?;
+            self.timeout = deadline.saturating_duration_since(Instant::now());
         }
         Err(Failure::TooManyRedirects.into())
     }
+
+    fn prepared(&self, turn: Option<&Turn>) -> reqwest::Request {
+        let mut request = reqwest::Request::new(self.method.clone(), self.url.clone());
+        *request.headers_mut() = self.headers.clone();
+        let signature = turn
+            .and_then(|turn| turn.signature.as_ref())
+            .into_iter()
+            .flat_map(|signature| signature.headers());
+        let signature =
+            signature.filter_map(|(name, value)| Some((HeaderName::try_from(name).ok()?, value)));
+        for (name, value) in [(header::USER_AGENT, self.user_agent)]
+            .into_iter()
+            .chain(signature)
+        {
+            request
+                .headers_mut()
+                .extend(HeaderValue::from_str(value).map(|value| (name, value)));
+        }
+        request
+    }
 }
 
-impl<Turn> Answer<Turn> {
+impl Answer {
     /// Reads at most `limit` bytes, counted after decompression.
     pub async fn read(&mut self, limit: usize) -> Result<Vec<u8>, Failure> {
-        by(self.deadline, read_body(&mut self.response, limit)).await
+        let body = by(self.deadline, read_body(&mut self.response, limit)).await;
+        body.inspect_err(|failure| note_failure(&mut self.turn, *failure))
+    }
+
+    /// The next piece of the body as the site sent it, or None at its end.
+    pub async fn next_piece(&mut self) -> Result<Option<Bytes>, Failure> {
+        let piece = by(self.deadline, async {
+            self.response.chunk().await.map_err(|_| Failure::BrokenBody)
+        })
+        .await;
+        piece.inspect_err(|failure| note_failure(&mut self.turn, *failure))
+    }
+}
+
+fn note_failure(turn: &mut Option<Turn>, failure: Failure) {
+    if let Some(turn) = turn.as_mut().filter(|_| failure.hints_at_overload()) {
+        turn.note(Outcome::Failed);
     }
 }
 
@@ -132,7 +189,7 @@ async fn by<T>(
         .unwrap_or(Err(Failure::Timeout))
 }
 
-fn redirect_target(from: &Url, response: &Response) -> Option<Url> {
+pub fn redirect_target(from: &Url, response: &Response) -> Option<Url> {
     let location = response.headers().get(header::LOCATION)?;
     let target = from
         .join(&String::from_utf8_lossy(location.as_bytes()))

@@ -24,6 +24,8 @@ pub struct RobotsFetch {
     pub hops: Vec<Hop>,
     pub outcome: Outcome,
     pub elapsed: Duration,
+    /// How long the site wants to be left alone, if it said so.
+    pub asked_break: Option<Duration>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,7 +37,7 @@ pub enum Outcome {
 }
 
 impl RobotsFetch {
-    /// Fetches the robots.txt that governs `page`. The bot's timeout covers all redirects together.
+    /// Fetches the robots.txt that governs `page`.
     pub async fn of<E: Errand>(
         http: &Http,
         page: &Url,
@@ -43,25 +45,25 @@ impl RobotsFetch {
         errand: &E,
     ) -> Result<Self, E::Refusal> {
         let (started, url, mut hops) = (Instant::now(), Self::url_for(page), Vec::new());
-        let request = Request {
-            url: url.clone(),
-            user_agent: &conduct.user_agent,
-            timeout: conduct.timeout,
-            follows_redirects: true,
+        let request = Request::get(url.clone(), &conduct.user_agent, conduct.timeout);
+        let on_answer = |url: &Url, status| {
+            hops.push(Hop {
+                url: url.clone(),
+                status,
+            })
         };
-        let exchange =
-            async { Ok(outcome_of(request.send(http, errand, &mut hops).await?).await?) };
-        let outcome = match tokio::time::timeout(conduct.timeout, exchange).await {
-            Ok(Ok(outcome)) => outcome,
-            Ok(Err(Stop::Refused(refusal))) => return Err(refusal),
-            Ok(Err(Stop::Failed(failure))) => Outcome::Unreachable(failure),
-            Err(_) => Outcome::Unreachable(Failure::Timeout),
+        let (asked_break, outcome) = match request.send(http, errand, on_answer).await {
+            Ok(answer) => (asked_break(&answer), outcome_of(answer).await),
+            Err(Stop::Failed(failure)) => (None, Err(failure)),
+            Err(Stop::Refused(refusal)) => return Err(refusal),
         };
+        let outcome = outcome.unwrap_or_else(Outcome::Unreachable);
         Ok(Self {
             elapsed: started.elapsed(),
             url,
             hops,
             outcome,
+            asked_break,
         })
     }
 
@@ -98,7 +100,20 @@ impl Outcome {
     }
 }
 
-async fn outcome_of<Turn>(answer: Answer<Turn>) -> Result<Outcome, Failure> {
+/// A bare 503 says only that the server is down.
+fn asked_break(
+    Answer {
+        response,
+        closed_for,
+        ..
+    }: &Answer,
+) -> Option<Duration> {
+    let is_asked = response.status() == StatusCode::TOO_MANY_REQUESTS
+        || response.headers().contains_key(header::RETRY_AFTER);
+    closed_for.filter(|_| is_asked)
+}
+
+async fn outcome_of(answer: Answer) -> Result<Outcome, Failure> {
     match answer.response.status() {
         StatusCode::TOO_MANY_REQUESTS => Err(Failure::TooManyRequests),
         status if status.is_client_error() => Ok(Outcome::NoFile),
@@ -108,7 +123,7 @@ async fn outcome_of<Turn>(answer: Answer<Turn>) -> Result<Outcome, Failure> {
 }
 
 /// A body that is still compressed holds no readable rule, and must not pass for "no rules".
-async fn read_file<Turn>(mut answer: Answer<Turn>) -> Result<Vec<u8>, Failure> {
+async fn read_file(mut answer: Answer) -> Result<Vec<u8>, Failure> {
     let body = answer.read(MAX_FILE_BYTES + 1).await?;
     // Decoding the body removes this header.
     let encoding = answer.response.headers().get(header::CONTENT_ENCODING);

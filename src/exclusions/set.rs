@@ -242,12 +242,51 @@ impl EntrySet {
     /// Kept out of line, so that the usual answer takes few instructions.
     #[inline(never)]
     fn look_up(&self, url: &impl UrlParts, bot: Option<&str>, now: Timestamp) -> Status {
-        let (host, mut status) = (url.host_name(), Status::default());
+        let mut status = Status::default();
+        self.visit_covering(url, bot, |_, details| {
+            status = status.and(Status::of(details.effect, now))
+        });
+        status
+    }
+
+    /// The slow-downs that cover a URL. Each is its delay in seconds, and a text that names its target and bots.
+    pub fn slow_downs(&self, url: &impl UrlParts, bot: &str) -> Vec<(u32, String)> {
+        let mut found = Vec::new();
+        self.visit_covering(
+            url,
+            Some(bot),
+            |key,
+             Details {
+                 scope,
+                 bots,
+                 effect,
+                 ..
+             }| {
+                let name = || {
+                    format!(
+                        "{scope} {} {}",
+                        String::from_utf8_lossy(key),
+                        bots.join(",")
+                    )
+                };
+                found.extend(effect.delay().map(|delay| (delay, name())));
+            },
+        );
+        found
+    }
+
+    fn visit_covering(
+        &self,
+        url: &impl UrlParts,
+        bot: Option<&str>,
+        mut visit: impl FnMut(&[u8], &Details),
+    ) {
+        let host = url.host_name();
         let mut consider = |key: &[u8], is_covering: fn(Scope) -> bool| {
             self.entries.for_each_number(key, |number| {
                 let details = &self.details[number as usize];
                 if is_covering(details.scope) && concern(&details.bots, bot) {
-                    status = status.and(Status::of(details.effect, now));
+                    visit(key, details);
                 }
             });
         };
@@ -270,6 +309,5 @@ impl EntrySet {
                 consider(&key.as_bytes()[..edge], |scope| scope == Scope::Prefix);
             }
         }
-        status
     }
 }

@@ -113,6 +113,15 @@ impl fmt::Display for Host {
     }
 }
 
+/// The name that was registered, or rented under a suffix such as `github.io`. Where there is none, it is the host.
+#[cfg(feature = "crawler")]
+pub fn registered_domain_of(url: &Url) -> &str {
+    let host = host_of(url);
+    url.domain()
+        .and_then(|_| psl::domain_str(host))
+        .unwrap_or(host)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -17,6 +17,8 @@ pub use self::{
 
 /// What the rest of the crate uses.
 pub(crate) mod internal {
+    #[cfg(feature = "crawler")]
+    pub use super::host::registered_domain_of;
     #[cfg(feature = "portal")]
     pub use super::reading::{readable, readable_path};
     pub use super::{

@@ -62,6 +62,20 @@ pub struct Operator {
     /// Bots that no longer run. Entries that name only these bind nobody.
     #[serde(default)]
     pub retired_bots: Vec<String>,
+    #[serde(default)]
+    pub signature_agent: AgentForm,
+}
+
+/// How signed requests spell the header `Signature-Agent`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum AgentForm {
+    /// As `"https://example.net"`, which Cloudflare asks for.
+    #[default]
+    String,
+    /// As `sig1="https://example.net"`, which the IETF's draft asks for.
+    Dictionary,
 }
 
 /// A legal notice: a link to it, or its text in Markdown.
@@ -122,10 +136,14 @@ pub struct Bot {
     #[cfg_attr(feature = "portal", schema(value_type = Option<String>))]
     pub robots_cache: Option<Duration>,
     pub requests_at_once: Option<u16>,
+    /// The least time between two requests to one IP address.
+    #[serde(default, with = "crate::duration::optional")]
+    #[cfg_attr(feature = "portal", schema(value_type = Option<String>))]
+    pub server_pause: Option<Duration>,
 }
 
 /// What the engine enforces for one bot: the profile's values, or polite defaults.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Conduct {
     /// The names to look for in robots.txt, best first: the bot's name, its former names, and then the current and
     /// former names of each bot that it falls back on.
@@ -136,6 +154,8 @@ pub struct Conduct {
     pub timeout: Duration,
     pub robots_cache: Duration,
     pub requests_at_once: u16,
+    pub server_pause: Duration,
+    pub renders_javascript: bool,
 }
 
 impl Conduct {
@@ -170,11 +190,22 @@ impl Profile {
             timeout: bot.timeout.unwrap_or(Duration::from_secs(15)),
             robots_cache: bot.robots_cache.unwrap_or(Duration::from_secs(3600)),
             requests_at_once: bot.requests_at_once.unwrap_or(2),
+            server_pause: bot.server_pause.unwrap_or_default(),
+            renders_javascript: bot.renders_javascript.unwrap_or_default(),
         }
     }
 
     pub fn conducts(&self) -> Vec<Conduct> {
         self.bots.iter().map(|bot| self.conduct(bot)).collect()
+    }
+
+    /// Changes with anything that workers enforce, so that they and the desk can tell an old profile.
+    pub fn digest(&self) -> String {
+        let enforced = serde_json::to_vec(&(self.conducts(), &self.operator.retired_bots));
+        format!(
+            "{:016x}",
+            xxhash_rust::xxh3::xxh3_64(&enforced.unwrap_or_default())
+        )
     }
 
     fn chain<'a>(&'a self, bot: &'a Bot) -> impl Iterator<Item = &'a Bot> {

@@ -8,11 +8,10 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde::{Deserialize, Serialize};
-use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{ApiResult, JSON, Query, RawBody, Sidecar, up_to_one_past};
 use crate::{
-    crawler::Decision,
+    crawler::{Decision, Listing},
     error::Error,
     exclusions::Status,
     i18n::Message,
@@ -21,21 +20,19 @@ use crate::{
 
 const MAX_URLS: usize = 10_000;
 
-/// The routes that may send a request to a site.
-pub fn gate_routes() -> OpenApiRouter<Sidecar> {
-    OpenApiRouter::new().routes(routes!(gate))
-}
-
-/// The routes that only read the list.
-pub fn list_routes() -> OpenApiRouter<Sidecar> {
-    OpenApiRouter::new().routes(routes!(check_one, check_many))
-}
-
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Question {
     url: String,
     bot: Option<String>,
+}
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Detail {
+    /// Adds what `turns/batch` needs to keep owners' slow-downs.
+    #[serde(default)]
+    gaps: bool,
 }
 
 fn invalid_url(error: NameError) -> Error {
@@ -45,9 +42,9 @@ fn invalid_url(error: NameError) -> Error {
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Clearance {
     #[serde(flatten)]
-    decision: Decision,
+    pub decision: Decision,
     /// What the bot must send, since the site's robots.txt was read as that.
-    user_agent: String,
+    pub user_agent: String,
 }
 
 /// The whole engine: the list, then robots.txt. Without `bot`, every bot must be allowed.
@@ -58,13 +55,13 @@ pub struct Clearance {
     responses((status = 200, body = Clearance)),
     security(("bearer" = []))
 )]
-async fn gate(
+pub async fn gate(
     State(sidecar): State<Sidecar>,
     Query(question): Query<Question>,
 ) -> ApiResult<Json<Clearance>> {
     let (gate, _) = sidecar.parts()?;
     let url = parse_url(&question.url).map_err(invalid_url)?;
-    let (_, bot) = gate.bot(question.bot.as_deref())?;
+    let bot = gate.bot(question.bot.as_deref())?;
     let decision = match question.bot {
         Some(_) => gate.ask(&url, bot.name()).await?,
         None => gate.ask_for_all(&url).await?,
@@ -79,20 +76,25 @@ async fn gate(
 #[utoipa::path(
     get, path = "/exclusions/check",
     operation_id = "entries_check_one", tag = "worker",
-    params(Question),
-    responses((status = 200, body = Status)),
+    params(Question, Detail),
+    responses((status = 200, body = Listing)),
     security(("bearer" = []))
 )]
-async fn check_one(
+pub async fn check_one(
     State(sidecar): State<Sidecar>,
     Query(question): Query<Question>,
-) -> ApiResult<Json<Status>> {
-    let ((gate, mirror), bot) = (sidecar.parts()?, question.bot.as_deref());
-    gate.bot(bot)?;
+    Query(detail): Query<Detail>,
+) -> ApiResult<Json<Listing>> {
+    let ((gate, mirror), name) = (sidecar.parts()?, question.bot.as_deref());
+    let bot = gate.bot(name)?;
     let url = LazyUrl::parse(&question.url).map_err(invalid_url)?;
-    Ok(Json(
-        mirror.consult(|list| gate.status_in(list, &url, bot))?,
-    ))
+    Ok(Json(mirror.consult(|list| match detail.gaps {
+        true => list.listing(&url, bot.name()),
+        false => Listing {
+            status: gate.status_in(list, &url, name),
+            gaps: Vec::new(),
+        },
+    })?))
 }
 
 #[derive(Deserialize, utoipa::ToSchema)]
@@ -146,7 +148,7 @@ pub struct Answers {
     responses((status = 200, body = Answers)),
     security(("bearer" = []))
 )]
-async fn check_many(State(sidecar): State<Sidecar>, body: RawBody<80>) -> ApiResult<Response> {
+pub async fn check_many(State(sidecar): State<Sidecar>, body: RawBody<80>) -> ApiResult<Response> {
     let json = match body.is_large() {
         true => tokio::task::spawn_blocking(move || answer(&sidecar, &body))
             .await

@@ -1,6 +1,6 @@
 //! Accepts connections. Unlike `axum::serve`, it drops a client that never finishes its request, or stops reading.
 
-use std::{any::Any, net::SocketAddr, pin::pin, time::Duration};
+use std::{any::Any, convert::Infallible, net::SocketAddr, pin::pin, time::Duration};
 
 use axum::{
     Router,
@@ -10,9 +10,13 @@ use axum::{
     response::{IntoResponse, Response},
     serve::Listener,
 };
+use futures_util::{FutureExt, TryFutureExt};
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    net::{TcpListener, TcpStream},
+};
 use tokio_io_timeout::TimeoutWriter;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower_http::catch_panic::CatchPanic;
@@ -28,32 +32,63 @@ const STALL_TIME: Duration = Duration::from_secs(20);
 /// Serves until `stop`, and then until the requests under way have ended.
 pub async fn serve_until(mut listener: TcpListener, router: Router, stop: CancellationToken) {
     let connections = TaskTracker::new();
-    while let Some((stream, peer)) = stop
-        .run_until_cancelled(Listener::accept(&mut listener))
-        .await
-    {
-        connections.spawn(converse(stream, peer, router.clone(), stop.child_token()));
+    while let Some((stream, peer)) = stop.run_until_cancelled(accept(&mut listener)).await {
+        connections.spawn(serve_connection(
+            stream,
+            peer,
+            router.clone(),
+            stop.child_token(),
+        ));
     }
     drop(listener);
     connections.close();
     connections.wait().await;
 }
 
-async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, stop: CancellationToken) {
+pub(super) async fn accept(listener: &mut TcpListener) -> (TcpStream, SocketAddr) {
+    let (stream, peer) = Listener::accept(listener).await;
     _ = stream.set_nodelay(true);
-    let mut stream = Box::pin(TimeoutWriter::new(stream));
-    stream.as_mut().set_timeout_pinned(Some(STALL_TIME));
+    (stream, peer)
+}
+
+async fn serve_connection(
+    stream: TcpStream,
+    peer: SocketAddr,
+    router: Router,
+    stop: CancellationToken,
+) {
     let service = service_fn(move |mut request: Request<Incoming>| {
         request.extensions_mut().insert(ConnectInfo(peer));
-        CatchPanic::custom(router.clone(), after_panic).call(request.map(Body::new))
+        let answer = CatchPanic::custom(router.clone(), after_panic).call(request.map(Body::new));
+        answer.map_ok(IntoResponse::into_response).boxed()
     });
+    converse(stream, service, false, stop).await;
+}
+
+/// Speaks HTTP/1.1 on one connection. Copying a short answer costs less than a vectored write, and a long one more.
+pub(super) async fn converse(
+    stream: impl AsyncRead + AsyncWrite + Send + 'static,
+    service: impl hyper::service::Service<
+        Request<Incoming>,
+        Response = Response,
+        Error = Infallible,
+        Future: Send,
+    > + Send,
+    has_long_answers: bool,
+    stop: CancellationToken,
+) {
+    let mut stream = Box::pin(TimeoutWriter::new(stream));
+    stream.as_mut().set_timeout_pinned(Some(STALL_TIME));
     let mut builder = http1::Builder::new();
-    let builder = builder
+    builder
         .timer(TokioTimer::new())
-        .header_read_timeout(HEADER_TIME);
-    // Most answers are short, and copying them costs less than the vectored call.
-    builder.writev(false);
-    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
+        .header_read_timeout(HEADER_TIME)
+        .writev(has_long_answers);
+    let mut connection = pin!(
+        builder
+            .serve_connection(TokioIo::new(stream), service)
+            .with_upgrades()
+    );
     if stop.run_until_cancelled(&mut connection).await.is_none() {
         connection.as_mut().graceful_shutdown();
         _ = connection.await;
@@ -67,8 +102,6 @@ fn after_panic(_: Box<dyn Any + Send>) -> Response {
 
 #[cfg(test)]
 mod tests {
-    use std::convert::Infallible;
-
     use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
     use super::*;
@@ -82,7 +115,7 @@ mod tests {
         client.write_all(request).await.unwrap();
         let (stream, peer) = listener.accept().await.unwrap();
         stream.readable().await.unwrap();
-        let served = converse(stream, peer, router, CancellationToken::new());
+        let served = serve_connection(stream, peer, router, CancellationToken::new());
         tokio::time::timeout(within, served).await.unwrap();
         client
     }

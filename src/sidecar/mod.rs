@@ -6,6 +6,8 @@ mod body;
 mod checks;
 mod listener;
 mod problem;
+pub(crate) mod proxy;
+mod turns;
 
 use std::sync::{Arc, OnceLock};
 
@@ -15,10 +17,10 @@ use axum::{
     http::{HeaderName, header::CONTENT_TYPE},
     routing::get,
 };
+use utoipa_axum::{router::OpenApiRouter, routes};
 
 pub use self::{
     body::{BODY_TIME, Body, RawBody, up_to_one_past},
-    checks::{gate_routes, list_routes},
     listener::serve_until,
     problem::{ApiResult, Problem, no_such_route, wrong_method},
 };
@@ -34,6 +36,19 @@ pub struct Query<T>(pub T);
 #[derive(FromRequestParts)]
 #[from_request(via(axum::extract::Path), rejection(Problem))]
 pub struct Path<T>(pub T);
+
+/// The routes for those who send requests to sites.
+pub fn gate_routes() -> OpenApiRouter<Sidecar> {
+    OpenApiRouter::new()
+        .routes(routes!(checks::gate))
+        .routes(routes!(turns::take))
+        .routes(routes!(turns::report))
+}
+
+/// The routes that only read the list.
+pub fn list_routes() -> OpenApiRouter<Sidecar> {
+    OpenApiRouter::new().routes(routes!(checks::check_one, checks::check_many))
+}
 
 /// What the worker routes answer from. They give 503 until it is opened.
 #[derive(Clone, Default)]

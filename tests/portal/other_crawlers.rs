@@ -1,86 +1,144 @@
 //! Crawlers and proxies that are not ours, run for real.
 
+use std::time::{Duration, Instant};
+
 use tokio::process::Command;
 
 use crate::harness::{
-    Answer, App, Site, eventually, finish, free_port, open_folder, quick_profile, until_listening,
+    Answer, App, Site, certify, finish, free_port, open_folder, quick_profile, serve_tls,
+    until_listening,
 };
 
-async fn scrapy(app: &App, origin: &str, urls: &[String]) {
-    let spider = app.folder.path().join("spider.py");
-    let code = format!(
-        "import scrapy\nclass S(scrapy.Spider):\n name = 's'\n start_urls = {urls:?}\n def parse(self, response): pass"
+const PAUSE: Duration = Duration::from_millis(300);
+
+/// The shell commands under a heading of the manual, so that the recipe which is printed is the one that runs.
+fn recipe(crawler: &str) -> &'static str {
+    let (_, section) = include_str!("../../docs/proxy.md")
+        .split_once(&format!("### {crawler}\n"))
+        .unwrap();
+    let (_, commands) = section.split_once("```sh\n").unwrap();
+    commands.split_once("```").unwrap().0
+}
+
+/// Runs the recipe on a site that tries to lead the crawler astray. `program` is the crawler's own file, if it has one.
+async fn crawl_by_recipe(crawler: &str, (file, program): (&str, &str)) -> Vec<String> {
+    let app = App::start_with(&quick_profile("pause = '300ms'\nrenders_javascript = true")).await;
+    certify(app.folder.path(), "sites", "example.org");
+    app.change(&["exclusions", "add", "removed.example"]).await;
+    let (site, removed) = (
+        app.site("example.org").await,
+        app.site("removed.example").await,
     );
-    std::fs::write(&spider, code).unwrap();
-    let mut scrapy = Command::new("scrapy");
-    scrapy.arg("runspider").arg(spider).env(
-        "PYTHONPATH",
-        concat!(env!("CARGO_MANIFEST_DIR"), "/examples"),
+    let html = |text: &str| {
+        Answer::text(text)
+            .header("content-type", "text/html")
+            .header("set-cookie", "a=b")
+    };
+    let links = ["a", "private", "away", "b"].map(|path| format!("<a href=/{path}>{path}</a>"));
+    site.robots("User-agent: ExampleBot\nDisallow: /private")
+        .serve(
+            "/",
+            html(&format!("{}<script src=/a.js></script>", links.concat())),
+        )
+        .serve("/a", html(""))
+        .serve("/b", html(""))
+        .serve("/away", Answer::redirect(&removed.url("/")));
+    let url = format!(
+        "https://example.org:{}/",
+        serve_tls(app.folder.path(), site.address).await
     );
-    for setting in [
-        r#"DOWNLOADER_MIDDLEWARES={"scrapy_gate.BotportalGate": 950}"#,
-        &format!("BOTPORTAL_ORIGIN={origin}"),
-        "BOTPORTAL_BOT=ExampleBot",
-        "TELNETCONSOLE_ENABLED=0",
-        "COOKIES_ENABLED=0",
-    ] {
-        scrapy
-            .args(["-s", setting])
-            .env("PYTHONDONTWRITEBYTECODE", "1");
-    }
-    let ran = finish(scrapy).await;
+    let proxy = app.ready_worker("proxy", "proxy").await;
+
+    let filled = |text: &str| {
+        let text = text.replace("127.0.0.1:8082", &proxy.address().to_string());
+        text.replace("https://example.org/", &url)
+    };
+    app.write(file, filled(program));
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-ec", &filled(recipe(crawler))])
+        .current_dir(app.folder.path());
+    shell
+        .env_clear()
+        .env("PATH", std::env::var("PATH").unwrap())
+        .env("HOME", app.folder.path());
+    let (start, ran) = (Instant::now(), finish(shell).await);
+    // wget exits with 8 if any page was refused.
     assert!(
-        ran.code == 0 && !ran.err.contains("Traceback"),
+        [0, 8].contains(&ran.code) && !ran.err.contains("Traceback"),
         "{}",
         ran.err
     );
+
+    assert_eq!(removed.paths(), [""; 0]);
+    let mut visits = site.visits();
+    for visit in &visits {
+        assert_eq!(visit.headers["user-agent"], "ExampleBot");
+        assert!(!visit.headers.contains_key("cookie"));
+    }
+    visits.retain(|visit| !["/robots.txt", "/favicon.ico"].contains(&visit.path.as_str()));
+    let pages = Vec::from_iter(visits.iter().filter(|visit| visit.path != "/a.js"));
+    assert!(pages.last().unwrap().at - start >= PAUSE * 3);
+    assert!(
+        pages.last().unwrap().at - pages[0].at >= PAUSE * 2,
+        "a slow start must not hide a burst"
+    );
+    let mut paths = Vec::from_iter(visits.into_iter().map(|visit| visit.path));
+    paths.sort();
+    paths
 }
 
 #[tokio::test]
 #[ignore = "needs scrapy"]
-async fn scrapy_fetches_only_on_an_explicit_yes() {
-    let app = App::start_with(&quick_profile("pause = '100ms'")).await;
-    let (open, excluded) = (
-        Site::start("127.0.0.1", "127.0.0.1").await,
-        Site::start("127.0.0.2", "127.0.0.2").await,
-    );
-    open.robots("User-agent: *\nDisallow: /private")
-        .serve("/away", Answer::redirect(&excluded.url("/")));
-    app.change(&["exclusions", "add", "127.0.0.2"]).await;
-    let urls = [
-        open.url("/away"),
-        open.url("/private"),
-        open.url("/public"),
-        excluded.url("/"),
-    ];
-
-    scrapy(&app, app.origin().as_str(), &urls).await;
+async fn scrapy_behaves_through_the_proxy() {
+    let spider = "import scrapy
+class Spider(scrapy.Spider):
+    name, start_urls, custom_settings = 'spider', ['https://example.org/'], {'TELNETCONSOLE_ENABLED': False}
+    def parse(self, response):
+        yield from response.follow_all(css='a')";
     assert_eq!(
-        open.paths(),
-        [""; 0],
-        "the portal answers 401 without a token"
+        crawl_by_recipe("Scrapy", ("spider.py", spider)).await,
+        ["/", "/a", "/away", "/b"]
     );
+}
 
-    let token = app.token("worker").await;
-    let mirror = app
-        .spawn_mirror(app.origin().as_str(), &token, "copy")
-        .await;
-    eventually("the mirror", async || {
-        mirror.visitor().get("/readyz").await.status == 200
-    })
-    .await;
-    scrapy(&app, mirror.origin.as_str(), &urls).await;
-    let mut paths = open.paths();
-    paths.sort();
-    assert_eq!(paths, ["/away", "/public", "/robots.txt"]);
-    assert_eq!(excluded.paths(), [""; 0]);
-    for visit in open.visits() {
-        assert!(
-            visit.headers["user-agent"]
-                .as_bytes()
-                .starts_with(b"ExampleBot")
-        );
-    }
+#[tokio::test]
+#[ignore = "needs httpx"]
+async fn httpx_behaves_through_the_proxy() {
+    let crawler = "import httpx, re
+client = httpx.Client(base_url='https://example.org/', follow_redirects=True, timeout=60)
+statuses = [client.get(path).status_code for path in re.findall('<a href=([^>]+)', client.get('/').text)]
+assert statuses == [200, 403, 403, 200], statuses";
+    assert_eq!(
+        crawl_by_recipe("httpx and requests", ("crawler.py", crawler)).await,
+        ["/", "/a", "/away", "/b"]
+    );
+}
+
+#[tokio::test]
+#[ignore = "needs wget"]
+async fn wget_behaves_through_the_proxy() {
+    assert_eq!(
+        crawl_by_recipe("wget", ("unused", "")).await,
+        ["/", "/a", "/a.js", "/away", "/b"]
+    );
+}
+
+#[tokio::test]
+#[ignore = "needs playwright, chromium and certutil"]
+async fn playwright_behaves_through_the_proxy() {
+    let crawler = "import shutil
+from playwright.sync_api import sync_playwright
+with sync_playwright() as playwright:
+    options = {'executable_path': shutil.which('chromium'), 'args': ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1']}
+    page = playwright.chromium.launch(proxy={'server': 'http://127.0.0.1:8082'}, **options).new_page()
+    page.goto('https://example.org/')
+    statuses = [page.goto(url).status for url in page.evaluate('[...document.links].map(a => a.href)')]
+    assert statuses == [200, 403, 403, 200], statuses";
+    assert_eq!(
+        crawl_by_recipe("Playwright", ("crawler.py", crawler)).await,
+        ["/", "/a", "/a.js", "/away", "/b"]
+    );
 }
 
 #[tokio::test]

@@ -53,7 +53,7 @@ async fn doctor_tells_what_works_from_what_to_fix() {
     let imap = ImapServer::start().await;
     let mut app = App::start_with(&imap.settings()).await;
     let ran = app.run(&["doctor", "--json"]).await;
-    let expected = "settings warning, imprint warning, privacy warning, database ok, resolver warning, smtp ok, imap ok";
+    let expected = "settings warning, imprint warning, privacy warning, database ok, signatures ok, resolver warning, smtp ok, imap ok";
     assert_eq!((ran.code, verdicts(&ran.json()).as_str()), (0, expected));
 
     imap.folder().wants_oauth = true;
@@ -66,8 +66,7 @@ async fn doctor_tells_what_works_from_what_to_fix() {
     .await;
     let ran = app.run(&["doctor", "--json"]).await;
     assert!(
-        verdicts(&ran.json())
-            .ends_with("database ok, resolver problem, smtp problem, imap problem"),
+        verdicts(&ran.json()).ends_with("resolver problem, smtp problem, imap problem"),
         "{}",
         ran.out
     );

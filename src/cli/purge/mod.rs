@@ -10,7 +10,7 @@ use anyhow::ensure;
 use reqwest::StatusCode;
 use serde::Serialize;
 
-use super::{Context, portal_arguments::PortalArguments, signals::stop_requested};
+use super::{Context, portal_arguments::PortalArguments, process::stop_requested};
 use crate::{
     crawler::{PortalClient, PortalError},
     exclusions::Purge,

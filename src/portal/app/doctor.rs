@@ -14,6 +14,7 @@ use serde::Serialize;
 use tokio::net::UdpSocket;
 
 use crate::portal::{
+    bots::signing::Keys,
     entries::binding,
     inbox::incoming::mailbox,
     platform::{db::Db, settings::Settings, smtp::Smtp, with_causes},
@@ -64,6 +65,7 @@ pub async fn examine(settings: &Settings) -> Vec<Diagnosis> {
         ("imprint", legal(operator.imprint.is_some(), "imprint")),
         ("privacy", legal(operator.privacy.is_some(), "privacy")),
         ("database", database),
+        ("signatures", signatures(settings).await),
         ("resolver", resolver),
         ("smtp", smtp),
         ("imap", imap),
@@ -100,6 +102,21 @@ async fn database(settings: &Settings) -> Outcome {
         ));
     }
     fine("opens, with the current schema")
+}
+
+async fn signatures(settings: &Settings) -> Outcome {
+    let Ok(db) = Db::open(&settings.database, false).await else {
+        return warning("cannot tell without the database");
+    };
+    let keys = Keys::load(&db).await;
+    db.close().await;
+    match (keys?.is_empty(), settings.server.is_https()) {
+        (true, _) => fine("requests are not signed; `botportal key create` changes that"),
+        (false, true) => fine("requests are signed"),
+        (false, false) => warning(
+            "sites read signing keys only over https; set server.public_url to an https address",
+        ),
+    }
 }
 
 async fn resolvers(settings: &Settings) -> Outcome {

@@ -5,18 +5,23 @@ use utoipa_axum::routes;
 use super::{
     addresses, api, links,
     pages::{address::AddressForm, bot, desk::RentalForm, legal},
+    signing,
 };
 use crate::portal::web::{Area, Routes, Web, forms};
 
 pub const AREA: Area = Area {
     routes,
-    start: &[|portal| addresses::adopt_profile(portal).boxed()],
+    start: &[
+        |portal| addresses::adopt_profile(portal).boxed(),
+        |portal| signing::refresh(portal).boxed(),
+    ],
+    tasks: &[|portal| signing::keep_refreshing(portal).boxed()],
     ..Area::EMPTY
 };
 
 fn routes(web: &Web, routes: Routes) -> anyhow::Result<Routes> {
     Ok(routes
-        .prepared(bot::routes(web)?)
+        .prepared(bot::routes(web)?.route(signing::directory::PATH, get(signing::directory::serve)))
         .public(
             links::ADDRESS_CHECK,
             forms::route::<AddressForm>().layer(DefaultBodyLimit::max(16 << 20)),

@@ -9,6 +9,7 @@ mod markdown;
 mod pages;
 mod rentals;
 mod reverse_dns;
+pub(crate) mod signing;
 mod snippets;
 mod visits;
 

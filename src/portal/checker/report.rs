@@ -157,6 +157,7 @@ impl Report {
                 hops,
                 outcome,
                 elapsed,
+                ..
             } = fetch;
             Reading::new(
                 Some(Served { url, hops, elapsed }),

@@ -22,7 +22,7 @@ pub struct Order<'a> {
 
 impl Order<'_> {
     pub async fn write(self, portal: &Portal, asker: Asker) -> Result<Suggestion> {
-        let name = |name: &String| Ok(portal.gate.bot(Some(name))?.1.name().to_owned());
+        let name = |name: &String| Ok(portal.gate.bot(Some(name))?.name().to_owned());
         let chosen: Vec<_> = self.bots.iter().map(name).collect::<Result<_>>()?;
         if chosen.is_empty() {
             return Err(Error::invalid("bot", Message::new("suggest-no-bot")));

@@ -54,19 +54,18 @@ async fn fetch(
     record: &ProofRecord,
 ) -> Result<ProofFinding, Stop<Error>> {
     let profile = portal.profile();
+    let user_agent = profile.conduct(&profile.bots[0]).user_agent;
     let request = Request {
-        url,
-        user_agent: &profile.conduct(&profile.bots[0]).user_agent,
-        timeout: TIME_LIMIT,
         // A redirect could lead to a place where anyone can publish.
         follows_redirects: false,
+        ..Request::get(url, &user_agent, TIME_LIMIT)
     };
     let errand = ForVisitor(|url: &Url| portal.limits.spend_on_site(url));
-    let answer = request.send(&portal.http, &errand, &mut Vec::new()).await?;
+    let answer = request.send(&portal.http, &errand, |_, _| ()).await?;
     Ok(judge(answer, record).await?)
 }
 
-async fn judge(mut answer: Answer<()>, record: &ProofRecord) -> Result<ProofFinding, Failure> {
+async fn judge(mut answer: Answer, record: &ProofRecord) -> Result<ProofFinding, Failure> {
     Ok(match answer.response.status() {
         StatusCode::OK => {
             let body = answer.read(MAX_BYTES).await?;

@@ -4,12 +4,13 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
     api::{
+        self,
         following::{self, FeedServer},
         purges,
     },
     links,
     pages::{entry::LiftForm, workers::WorkersForm},
-    workers,
+    turns, workers,
 };
 use crate::{
     portal::web::{
@@ -22,8 +23,15 @@ use crate::{
 
 pub const AREA: Area = Area {
     routes,
-    tasks: &[|portal| workers::keep_settling(portal).boxed()],
-    tidy: &[|portal| workers::forget_stopped(portal).boxed()],
+    start: &[|portal| turns::start(portal).boxed()],
+    tasks: &[
+        |portal| turns::run(portal).boxed(),
+        |portal| workers::keep_settling(portal).boxed(),
+    ],
+    tidy: &[
+        |portal| turns::forget_idle(portal).boxed(),
+        |portal| workers::forget_stopped(portal).boxed(),
+    ],
     ..Area::EMPTY
 };
 
@@ -32,6 +40,7 @@ fn routes(web: &Web, routes: Routes) -> anyhow::Result<Routes> {
         .routes(routes!(following::changes))
         .layer(Extension(FeedServer::new(web.portal().clone())))
         .routes(routes!(following::release))
+        .routes(routes!(api::turns::batch))
         .routes(routes!(purges::due))
         .routes(routes!(purges::confirm));
     Ok(routes

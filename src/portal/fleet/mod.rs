@@ -8,6 +8,7 @@ pub(crate) mod open_purges;
 mod pages;
 mod purges;
 pub(crate) mod stores;
+mod turns;
 pub(crate) mod workers;
 
 pub use area::AREA;

@@ -36,6 +36,10 @@ pub struct Worker {
     pub seen_at: Time,
     pub lease_end: Time,
     pub released_at: Option<Time>,
+    /// The digest of the profile that it enforces, if it says.
+    pub profile: Option<String>,
+    #[sqlx(skip)]
+    pub has_old_profile: bool,
 }
 
 impl Worker {
@@ -69,6 +73,7 @@ struct Report {
     token: i64,
     name: String,
     confirmed: i64,
+    profile: Option<String>,
     recorded: oneshot::Sender<bool>,
 }
 
@@ -95,7 +100,13 @@ impl Leases {
 
     /// Records a mirror's lease. This must succeed before the mirror gets its answer, because purges wait only for
     /// mirrors whose lease is recorded.
-    pub async fn renew(&self, token: i64, name: String, confirmed: i64) -> Result<()> {
+    pub async fn renew(
+        &self,
+        token: i64,
+        name: String,
+        confirmed: i64,
+        profile: Option<String>,
+    ) -> Result<()> {
         let (recorded, answer) = oneshot::channel();
         _ = self
             .0
@@ -103,6 +114,7 @@ impl Leases {
                 token,
                 name,
                 confirmed,
+                profile,
                 recorded,
             })
             .await;
@@ -118,16 +130,16 @@ async fn record(portal: &Portal, reports: &[Report]) -> Result<()> {
     // Each worker gets one row, and the rows are sorted, so that two replicas cannot deadlock.
     let latest: BTreeMap<_, _> = reports
         .iter()
-        .map(|report| ((report.token, &report.name), report.confirmed))
+        .map(|report| ((report.token, &report.name), report))
         .collect();
     let rows: Vec<_> = latest
         .into_iter()
-        .map(|((token, name), confirmed)| (token, name, confirmed))
+        .map(|((token, name), report)| (token, name, report.confirmed, &report.profile))
         .collect();
     let upsert = sql(format!(
-        "INSERT INTO workers (token_id, name, confirmed_sequence, seen_at, lease_end)
-         SELECT CAST(value ->> 0 AS BIGINT), value ->> 1, CAST(value ->> 2 AS BIGINT), $2, $3 FROM {} WHERE true
-         ON CONFLICT (token_id, name) DO UPDATE SET confirmed_sequence = excluded.confirmed_sequence,
+        "INSERT INTO workers (token_id, name, confirmed_sequence, profile, seen_at, lease_end)
+         SELECT CAST(value ->> 0 AS BIGINT), value ->> 1, CAST(value ->> 2 AS BIGINT), value ->> 3, $2, $3 FROM {} WHERE true
+         ON CONFLICT (token_id, name) DO UPDATE SET confirmed_sequence = excluded.confirmed_sequence, profile = excluded.profile,
            seen_at = excluded.seen_at, lease_end = excluded.lease_end, released_at = NULL",
         portal.db.json_items()
     ));
@@ -243,6 +255,10 @@ pub async fn list(portal: &Portal) -> Result<Vec<Worker>> {
             (worker.token_name, worker.revoked_at) = (token.name.clone(), token.revoked_at);
         }
     }
+    let profile = portal.profile().digest();
+    for worker in &mut workers {
+        worker.has_old_profile = worker.profile.as_ref().is_some_and(|own| *own != profile);
+    }
     workers.sort_by_key(|worker| {
         (
             worker.lease_end.0 <= now,
@@ -251,6 +267,11 @@ pub async fn list(portal: &Portal) -> Result<Vec<Worker>> {
         )
     });
     Ok(workers)
+}
+
+pub(super) async fn count_with_lease(portal: &Portal) -> Result<i64> {
+    let live = sql("SELECT count(*) FROM workers WHERE lease_end > $1");
+    Ok(live.bind(portal.clock.now()).number(&portal.db).await?)
 }
 
 pub async fn forget_stopped(portal: &Portal) -> Result<()> {

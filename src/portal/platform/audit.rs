@@ -50,6 +50,8 @@ pub enum Action {
     TokenRotated,
     TokenRevoked,
     StoreRetired,
+    KeyCreated,
+    KeyRetired,
     StaffInvited,
     PasswordReset,
     PasswordSet,

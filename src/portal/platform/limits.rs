@@ -91,9 +91,11 @@ impl Limits {
     /// Counts one request to a site against its limit. All hosts of a registered domain share the limit, because a
     /// wildcard DNS record would otherwise give each request a new host with a fresh limit.
     pub fn spend_on_site(&self, url: &url::Url) -> Result<()> {
-        let host = crate::names::host_of(url);
-        let registered = url.domain().and_then(|_| psl::domain_str(host));
-        let site = format!("{} {:?}", registered.unwrap_or(host), url.port());
+        let site = format!(
+            "{} {:?}",
+            crate::names::registered_domain_of(url),
+            url.port()
+        );
         self.spend(Activity::FetchFromSite, site)
     }
 

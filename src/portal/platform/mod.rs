@@ -16,6 +16,6 @@ pub(crate) mod smtp;
 mod state;
 
 pub use crate::error::{Error, FieldErrors, Result, with_causes};
-pub use secret::{Secret, random_code, random_number, sha256_hex};
+pub use secret::{Secret, random_bytes, random_code, random_number, sha256_hex};
 pub use smtp::is_loopback;
 pub use state::Portal;

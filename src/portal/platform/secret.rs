@@ -76,7 +76,7 @@ pub fn random_number() -> i64 {
     i64::from_le_bytes(random_bytes())
 }
 
-fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
+pub fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).expect("the system has no source of randomness");
     bytes

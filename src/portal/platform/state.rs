@@ -8,7 +8,7 @@ use url::Url;
 
 use super::{computing::Computing, db::Db, limits::Limits, settings::Settings, smtp::Smtp};
 use crate::{
-    crawler::{Clock, ExclusionSource, Gate, Http, Mirror},
+    crawler::{Clock, ExclusionSource, Gate, Http, Mirror, Turns},
     profile::Profile,
 };
 
@@ -40,6 +40,7 @@ impl Portal {
                 &settings.profile,
                 list,
                 http.clone(),
+                Turns::new(clock.clone()),
                 clock.clone(),
             )),
             smtp: Smtp::new(&settings)?,

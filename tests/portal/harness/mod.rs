@@ -8,6 +8,7 @@ mod databases;
 #[path = "../../support/dns.rs"]
 mod dns;
 mod dovecot;
+mod fleet;
 mod imap;
 mod owner;
 mod processes;

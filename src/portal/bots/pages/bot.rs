@@ -2,7 +2,9 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::{
+    extract::State,
     http::{HeaderMap, header},
+    response::Response,
     routing::get,
 };
 use pulldown_cmark::HeadingLevel;
@@ -12,6 +14,7 @@ use crate::{
     portal::{
         bots::{
             markdown,
+            signing::{Keys, directory},
             snippets::{EXAMPLE_PATH, group_blocking},
         },
         links,
@@ -27,6 +30,7 @@ struct BotPage<'a> {
     page: &'a Frame,
     bots: Vec<(&'a Bot, Conduct)>,
     names: String,
+    is_signing: bool,
 }
 
 impl BotPage<'_> {
@@ -59,42 +63,59 @@ impl BotPage<'_> {
     }
 }
 
-/// The page depends on the profile alone, so each language is rendered once.
+/// The page depends only on the profile and on whether there is a key, so each version is rendered once.
 pub fn routes(web: &Web) -> anyhow::Result<Router> {
     let (mut router, mut pages) = (Router::new(), Vec::new());
     for language in Language::all() {
         let path = links::BOT_PAGE.in_language(language);
-        let html = render(&Frame::new(web, &path.parse()?, &HeaderMap::new()))?;
-        let page = Prepared::new("text/html; charset=utf-8", html.into())
-            .with(header::VARY, "Accept-Encoding, Accept-Language");
-        let page = Arc::new(page);
+        let frame = Frame::new(web, &path.parse()?, &HeaderMap::new());
+        let page = Arc::new(Versions {
+            plain: prepare(&frame, false)?,
+            signing: prepare(&frame, true)?,
+        });
         pages.push((language, page.clone()));
         router = router.route(
             &path,
-            get(async move |headers: HeaderMap| page.respond(&headers)),
+            get(async move |State(web), headers| page.respond(&web, &headers)),
         );
     }
     let pages = Arc::<[_]>::from(pages);
-    let negotiated = async move |headers: HeaderMap| {
+    let negotiated = async move |State(web), headers: HeaderMap| {
         let wanted = Frame::accepted_language(&headers);
-        pages
+        let (_, page) = pages
             .iter()
             .find(|(language, _)| *language == wanted)
-            .unwrap_or(&pages[0])
-            .1
-            .respond(&headers)
+            .unwrap_or(&pages[0]);
+        page.respond(&web, &headers)
     };
     Ok(router.route(ROOT, get(negotiated)))
 }
 
-fn render(page: &Frame) -> askama::Result<String> {
+struct Versions {
+    plain: Prepared,
+    signing: Prepared,
+}
+
+impl Versions {
+    fn respond(&self, web: &Web, headers: &HeaderMap) -> Response {
+        match Keys::current(web).is_empty() {
+            true => self.plain.respond(headers),
+            false => self.signing.respond(headers),
+        }
+    }
+}
+
+fn prepare(page: &Frame, is_signing: bool) -> askama::Result<Prepared> {
     let profile = page.web.profile();
     let names: Vec<_> = profile.bots.iter().map(|bot| &bot.name).collect();
     let bots = profile.bots.iter().zip(profile.conducts()).collect();
-    BotPage {
+    let html = BotPage {
         names: page.language.list(&names),
         bots,
         page,
+        is_signing,
     }
-    .render()
+    .render()?;
+    Ok(Prepared::new("text/html; charset=utf-8", html.into())
+        .with(header::VARY, "Accept-Encoding, Accept-Language"))
 }

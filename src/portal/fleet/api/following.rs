@@ -20,7 +20,7 @@ use crate::{
         auth::tokens::TokenRole,
         entries::feed::DatabaseFeed,
         fleet::workers::{self, Leases},
-        platform::{Error, Portal, Result},
+        platform::{Error, Portal, Result, input},
         web::{
             Web,
             callers::{ListReader, Worker},
@@ -91,6 +91,8 @@ impl FeedServer {
 pub struct ChangesQuery {
     cursor: String,
     worker: Option<String>,
+    /// The `fleet.profile` of `turns/batch` that the worker has adopted, for the desk.
+    profile: Option<String>,
     #[serde(default)]
     wait: f64,
     /// Adds `source` and `purge` to the entries, for handing them back after a restore.
@@ -129,7 +131,14 @@ pub async fn changes(
         }
         server
             .leases
-            .renew(caller.token, name, cursor.sequence)
+            .renew(
+                caller.token,
+                name,
+                cursor.sequence,
+                query
+                    .profile
+                    .map(|digest| input::shortened(&input::one_line(&digest), 32)),
+            )
             .await?;
     }
     // A lease starts when the mirror asks, and is renewed only by the next answer.

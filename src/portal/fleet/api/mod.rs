@@ -2,3 +2,4 @@
 
 pub(crate) mod following;
 pub(crate) mod purges;
+pub(crate) mod turns;

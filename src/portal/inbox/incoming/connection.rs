@@ -13,7 +13,6 @@ use async_imap::{
 };
 use futures_util::TryStreamExt;
 use percent_encoding::percent_decode_str;
-use rustls_platform_verifier::BuilderVerifierExt;
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader},
     net::TcpStream,
@@ -206,13 +205,7 @@ pub async fn fetch(session: &mut Session, uid: u32, items: &str) -> anyhow::Resu
 }
 
 async fn encrypt(stream: Box<dyn Stream>, host: &str) -> anyhow::Result<Box<dyn Stream>> {
-    let config = rustls::ClientConfig::builder_with_provider(
-        rustls::crypto::aws_lc_rs::default_provider().into(),
-    );
-    let config = config
-        .with_safe_default_protocol_versions()?
-        .with_platform_verifier()?
-        .with_no_client_auth();
+    let config = crate::crawler::tls_client_config()?;
     let connector = tokio_rustls::TlsConnector::from(Arc::new(config));
     Ok(Box::new(
         connector

@@ -1,0 +1,104 @@
+//! Sends one request of a crawler, and hands back the answer as it arrives.
+
+use std::time::Duration;
+
+use axum::{
+    body::{Body, Bytes},
+    http::{Method, header, request::Parts},
+    response::Response,
+};
+use futures_util::{StreamExt, stream};
+use tokio::time::Instant;
+
+use super::{headers, refusals};
+use crate::{
+    crawler::{
+        Answer, Failure, FetchError, ForPage, MAX_PAGE_BYTES, Patience, Refusal, Request, Stop,
+        redirect_target,
+    },
+    names::parse_url,
+    sidecar::Sidecar,
+};
+
+/// Below the 30 seconds after which browsers and many crawlers give up.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+pub async fn forward(sidecar: &Sidecar, sent: Parts, url: &str, bot: Option<&str>) -> Response {
+    let (Ok(response) | Err(response)) = try_forward(sidecar, sent, url, bot).await;
+    response
+}
+
+async fn try_forward(
+    sidecar: &Sidecar,
+    sent: Parts,
+    url: &str,
+    bot: Option<&str>,
+) -> Result<Response, Response> {
+    if ![Method::GET, Method::HEAD].contains(&sent.method) {
+        return Err(refusals::method());
+    }
+    let url = parse_url(url).map_err(refusals::address)?;
+    let (gate, _) = sidecar
+        .parts()
+        .map_err(|stale| refusals::of_gate_error(stale.into()))?;
+    let bot = gate.bot(bot).map_err(refusals::of_gate_error)?;
+    let errand = ForPage {
+        gate,
+        bot: &bot,
+        patience: Patience::Until(Instant::now() + PATIENCE),
+        is_part: headers::is_part_of_page(&sent.headers),
+    };
+    let request = Request {
+        method: sent.method,
+        url,
+        headers: headers::for_site(&sent.headers),
+        user_agent: &bot.user_agent,
+        timeout: bot.timeout,
+        // The crawler follows a redirect, and so comes back here with its target.
+        follows_redirects: false,
+    };
+    match request.send(&gate.http, &errand, |_, _| ()).await {
+        Ok(answer) => pass_on(answer).await,
+        Err(Stop::Failed(failure)) => Err(refusals::of_failure(failure)),
+        Err(Stop::Refused((_, Refusal::No(decision)))) => Err(refusals::of_decision(decision)),
+        Err(Stop::Refused((_, Refusal::Unsure(error)))) => Err(refusals::of_gate_error(error)),
+    }
+}
+
+async fn pass_on(mut answer: Answer) -> Result<Response, Response> {
+    let (status, length) = (answer.response.status(), answer.response.content_length());
+    // A crawler would follow a redirect to `ftp:` or the like without its proxy.
+    let redirects =
+        status.is_redirection() && answer.response.headers().contains_key(header::LOCATION);
+    if redirects && redirect_target(&answer.url, &answer.response).is_none() {
+        return Err(refusals::of_failure(Failure::BadRedirect));
+    }
+    if length.is_some_and(|length| length > MAX_PAGE_BYTES as u64) {
+        return Err(refusals::too_large(FetchError::TooLarge));
+    }
+    let mut headers = std::mem::take(answer.response.headers_mut());
+    headers::clean_for_crawler(&mut headers);
+    // Most bodies come in one piece, which then leaves in one write with the headers.
+    let first = answer
+        .next_piece()
+        .await
+        .map_err(refusals::of_failure)?
+        .unwrap_or_default();
+    let mut response = Response::new(match length == Some(first.len() as u64) {
+        true => first.into(),
+        false => streamed(first, answer),
+    });
+    (*response.status_mut(), *response.headers_mut()) = (status, headers);
+    Ok(response)
+}
+
+/// An error ends the crawler's connection, so that it cannot take a cut body for a whole one.
+fn streamed(first: Bytes, answer: Answer) -> Body {
+    let rest = stream::try_unfold((answer, first.len()), |(mut answer, sent)| async move {
+        match answer.next_piece().await? {
+            Some(piece) if sent + piece.len() > MAX_PAGE_BYTES => Err(FetchError::TooLarge),
+            piece => Ok(piece.map(|piece| (piece.clone(), (answer, sent + piece.len())))),
+        }
+    });
+    Body::from_stream(stream::iter([Ok(first)]).chain(rest))
+}
