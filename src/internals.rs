@@ -38,6 +38,7 @@ mod with_portal {
                 settings::{Database, Settings},
             },
         },
+        sidecar::Sidecar,
     };
 
     expose! {
@@ -50,6 +51,7 @@ mod with_portal {
         jobs = portal::platform::jobs;
         logs = portal::bots::logs;
         open_purges = portal::fleet::open_purges;
+        proxy = sidecar::proxy;
         stores = portal::fleet::stores;
         typed = exclusions::typed;
         vanished = portal::entries::vanished;

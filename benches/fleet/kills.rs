@@ -51,7 +51,10 @@ pub async fn run() {
         let outage_begins = now();
         drop(portal);
         sleep(PHASE * 2).await;
-        let (outage_ends, _portal) = (now(), scene.portal());
+        let _portal = scene.portal();
+        // Until then, some workers may not have noticed.
+        sleep(Duration::from_secs(2)).await;
+        let outage_ends = now();
         sleep(PHASE).await;
         [start, calm_ends, outage_begins, outage_ends, now()]
     };
@@ -63,7 +66,7 @@ pub async fn run() {
         "all running",
         "a proxy killed every 2 s",
         "the portal killed",
-        "the portal back",
+        "from 2 s after its return",
     ];
     for (phase, span) in phases.iter().zip(times.windows(2)) {
         let (mut last, mut gaps, mut pages) = (BTreeMap::new(), Vec::new(), 0.0);

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Mutex, time::Duration};
 
 use botportal::{
-    crawler::{Clock, Network, PortalClient, Worker, WorkerSettings},
+    crawler::{Clock, PortalClient, Worker},
     internals::{Entry, EntrySet, Purging},
     names::parse_url,
 };
@@ -16,20 +16,7 @@ pub struct Page {
 
 pub type Pages = Mutex<BTreeMap<String, Page>>;
 
-pub async fn crawl(
-    portal: PortalClient,
-    network: Network,
-    urls: &[String],
-    pages: &Pages,
-) -> anyhow::Result<()> {
-    let worker = Worker::start(
-        portal,
-        WorkerSettings {
-            network,
-            ..WorkerSettings::default()
-        },
-    )
-    .await?;
+pub async fn crawl(worker: &Worker, urls: &[String], pages: &Pages) -> anyhow::Result<()> {
     let fetcher = worker.fetcher("ExampleBot")?;
     loop {
         futures_util::future::join_all(urls.iter().map(async |url| {

@@ -15,8 +15,12 @@ mod smtp;
 use std::sync::Arc;
 
 use botportal::{
-    crawler::{Clock, PortalClient},
-    internals::{Actor, Server, Settings, TokenRole, incoming, stores},
+    crawler::{Clock, PortalClient, Worker, WorkerSettings},
+    internals::{
+        Actor, Server, Settings, Sidecar, TokenRole, incoming,
+        proxy::{Access, Authority, Proxy},
+        stores,
+    },
 };
 use tokio::net::TcpListener;
 
@@ -73,14 +77,35 @@ async fn main() -> anyhow::Result<()> {
         client("demo-worker", TokenRole::Worker).await?,
         client("demo-index", TokenRole::Indexer).await?,
     );
-    let panel = Arc::new(Panel::new(&server, dns, smtp));
+    let settings = WorkerSettings {
+        network: portal.settings.network.clone(),
+        ..WorkerSettings::default()
+    };
+    let (worker, sidecar) = (Worker::start(worker, settings).await?, Sidecar::default());
+    sidecar.open(worker.gate(), worker.mirror());
+    let authority = Authority::open(folder.path(), Clock::default())?;
+    let proxy = Proxy::new(
+        sidecar,
+        authority,
+        Access::new(None, None),
+        Default::default(),
+    );
+    let for_proxy = TcpListener::bind("127.0.0.1:0").await?;
+    let panel = Arc::new(Panel::new(
+        &server,
+        for_proxy.local_addr()?,
+        urls[0].clone(),
+        dns,
+        smtp,
+    ));
     let listener = TcpListener::bind("127.0.0.1:0").await?;
     println!(
         "The demo is running. Open http://{}/",
         listener.local_addr()?
     );
     tokio::select! {
-        ended = crawl::crawl(worker, portal.settings.network.clone(), &urls, &panel.pages) => ended?,
+        ended = crawl::crawl(&worker, &urls, &panel.pages) => ended?,
+        () = proxy.serve(for_proxy) => {}
         ended = crawl::purge(indexer, &panel.pages) => ended?,
         ended = axum::serve(listener, panel::router(panel.clone())).into_future() => ended?,
         ended = tokio::signal::ctrl_c() => ended?,

@@ -1,6 +1,9 @@
 //! The demo's own page: the steps, the DNS zone, the index and the mail that went out.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    net::SocketAddr,
+    sync::{Arc, Mutex},
+};
 
 use askama::Template;
 use axum::{
@@ -28,13 +31,21 @@ pub struct Panel {
     pub pages: Pages,
     bot_page: Url,
     desk: Url,
+    proxy: SocketAddr,
+    bakery: String,
     records: Mutex<Vec<Record>>,
     dns: DnsServer,
     smtp: SmtpServer,
 }
 
 impl Panel {
-    pub fn new(server: &Server, dns: DnsServer, smtp: SmtpServer) -> Self {
+    pub fn new(
+        server: &Server,
+        proxy: SocketAddr,
+        bakery: String,
+        dns: DnsServer,
+        smtp: SmtpServer,
+    ) -> Self {
         let desk = server
             .first_account_link
             .clone()
@@ -44,6 +55,8 @@ impl Panel {
             bot_page: server.portal.link("/bot/en"),
             records: Mutex::default(),
             desk,
+            proxy,
+            bakery,
             dns,
             smtp,
         }

@@ -7,6 +7,7 @@ use std::{
 };
 
 use ipnet::IpNet;
+use moka::future::Cache;
 use reqwest::{Response, dns, redirect};
 use rustls_platform_verifier::BuilderVerifierExt;
 use serde::Deserialize;
@@ -22,6 +23,9 @@ const MAX_HEADERS: usize = 1000;
 /// How many addresses of one name server are asked.
 /// Several are needed, since some may be down or use an IP version that this machine cannot reach.
 const MAX_ADDRESSES_ASKED: usize = 4;
+
+/// How long, and for how many hosts, addresses are kept that are needed for each request.
+const ADDRESSES_KEPT: (Duration, u64) = (Duration::from_secs(10), 10_000);
 
 /// The `[network]` settings. More fields may come, so end with `..Network::default()`.
 #[derive(Debug, Clone, Deserialize)]
@@ -62,6 +66,9 @@ pub struct Http {
     /// Built on first use, because loading the system's certificates takes a while.
     tls: Arc<OnceLock<Result<rustls::ClientConfig, Failure>>>,
     connections: Arc<Connections>,
+    /// The resolver keeps no "no such record", so it would ask again each time for a host without IPv6.
+    /// Connections never use these.
+    recent_addresses: Cache<String, Vec<IpAddr>>,
 }
 
 impl Http {
@@ -74,6 +81,10 @@ impl Http {
             name_server_port: network.name_server_port,
             tls: Arc::default(),
             connections: Arc::default(),
+            recent_addresses: Cache::builder()
+                .time_to_live(ADDRESSES_KEPT.0)
+                .max_capacity(ADDRESSES_KEPT.1)
+                .build(),
         })
     }
 
@@ -117,7 +128,16 @@ impl Http {
         match url.host().ok_or(Failure::NoSuchHost)? {
             Host::Ipv4(address) => Ok(vec![address.into()]),
             Host::Ipv6(address) => Ok(vec![address.into()]),
-            Host::Domain(name) => Box::pin(self.resolver.admitted_addresses(name)).await,
+            Host::Domain(name) => {
+                if let Some(addresses) = self.recent_addresses.get(name).await {
+                    return Ok(addresses);
+                }
+                let addresses = Box::pin(self.resolver.admitted_addresses(name)).await?;
+                self.recent_addresses
+                    .insert(name.into(), addresses.clone())
+                    .await;
+                Ok(addresses)
+            }
         }
     }
 

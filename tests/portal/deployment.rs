@@ -60,6 +60,11 @@ async fn the_nginx_example_serves_only_bot_and_passes_on_clients_and_long_polls(
         assert_eq!(visitor.get(path).await.body, "site");
     }
     assert_eq!(visitor.get("/crawler").await.status, 200);
+    let key = app.change(&["key", "create"]).await.out;
+    let directory = visitor
+        .get("/.well-known/http-message-signatures-directory")
+        .await;
+    assert!(directory.body.contains(key.trim()), "{}", directory.body);
     let page = visitor.get("/bot").await;
     assert_eq!((page.status, page.url.path()), (200, "/bot"));
     assert_eq!(
