@@ -54,6 +54,7 @@ reading-errors = Bei einem Serverfehler oder einer Zeitüberschreitung gilt die 
 reading-delay = Mit Crawl-delay legst du fest, wie viele Sekunden mindestens zwischen zwei Anfragen liegen.
 reading-no-pause = Für den Abruf der robots.txt selbst gilt keine Pause. Die nächste Anfrage kann also sofort folgen.
 reading-back-off = Antwortet ein Host mit 429 oder 503, lassen ihn alle unsere Server in Ruhe, auch die robots.txt: so lange, wie sein Retry-After verlangt, höchstens eine Woche. Auch nach wiederholten Fehlern oder Zeitüberschreitungen halten sie sich zurück.
+reading-outage = Solange dieses Portal ausfällt, halten unsere Server das Tempo im Durchschnitt ein. Von einer Pause, um die ein Host einen von ihnen bittet, erfahren die anderen dann womöglich nicht.
 caveats-title = Was eine Sperre nicht erfasst
 addresses-title = Unsere IP-Adressen
 addresses-list = Die ganze Liste samt gemieteten Servern, für Firewalls und Skripte:

@@ -54,6 +54,7 @@ reading-errors = A server error or a timeout closes the whole site to us until t
 reading-delay = Crawl-delay sets the least number of seconds between two requests.
 reading-no-pause = Reading robots.txt itself takes no pause, so the next request can follow it at once.
 reading-back-off = If a host answers 429 or 503, all our servers leave it alone, robots.txt too, for as long as its Retry-After asks, up to a week. They also back off after repeated errors or timeouts.
+reading-outage = While this portal is down, our servers keep the pace on average, and may not hear of a break that a host has asked another of them for.
 caveats-title = What blocking does not cover
 addresses-title = Our addresses
 addresses-list = The full list, with any rented servers, for firewalls and scripts:

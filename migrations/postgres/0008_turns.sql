@@ -2,8 +2,12 @@
 CREATE TABLE paces (
     key BIGINT PRIMARY KEY,
     pace TEXT NOT NULL,
-    matters_until BIGINT NOT NULL
+    matters_until BIGINT NOT NULL,
+    -- For a host with a back-off: when that ends, and when it was stored.
+    closed_until BIGINT,
+    closed_at BIGINT
 );
+CREATE INDEX paces_by_closing ON paces (closed_at) WHERE closed_at IS NOT NULL;
 
 -- The keys that sign the bots' requests. Retiring one deletes it.
 CREATE TABLE signing_keys (

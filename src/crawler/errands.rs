@@ -1,5 +1,11 @@
 //! The rules that a bot's requests must meet: those for a page, and those for robots.txt.
 
+use std::{
+    net::IpAddr,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
 use url::Url;
 
 use super::{
@@ -72,7 +78,12 @@ impl ForPage<'_> {
                 decision => Err(decision),
             };
             let decision = decision.map_err(Refusal::No)?;
-            let limits = self.limits(url, &bot, &assessed).await;
+            let servers = match sends_itself || !bot.server_pause.is_zero() {
+                // With no address, the request fails by itself.
+                true => gate.http.look_up(url).await.unwrap_or_default(),
+                false => Arc::default(),
+            };
+            let limits = self.limits(url, &bot, &assessed, &servers);
             match waiter
                 .attempt(limits, sends_itself.then_some(&gate.http))
                 .await?
@@ -92,7 +103,13 @@ impl ForPage<'_> {
         }
     }
 
-    async fn limits(&self, url: &Url, bot: &Conduct, assessed: &Assessment) -> Limits {
+    fn limits(
+        &self,
+        url: &Url,
+        bot: &Conduct,
+        assessed: &Assessment,
+        servers: &[IpAddr],
+    ) -> Limits {
         let mut limits = limits_without_gaps(url, bot);
         if path_and_query(url) == "/robots.txt" {
             return limits;
@@ -110,13 +127,10 @@ impl ForPage<'_> {
         }
         gaps.extend(&assessed.listing.gaps);
         if !bot.server_pause.is_zero() {
-            // The connection may go to any of the host's addresses. With none, the request fails by itself.
-            let mut servers = Box::pin(self.gate.http.addresses_of(url))
-                .await
-                .unwrap_or_default();
+            // The connection may go to any of the host's addresses.
+            let mut servers = servers.to_vec();
             servers.sort();
-            let key =
-                |server: &std::net::IpAddr| Key::of(&["server", bot.name(), &server.to_string()]);
+            let key = |server: &IpAddr| Key::of(&["server", bot.name(), &server.to_string()]);
             gaps.extend(
                 servers
                     .iter()
@@ -151,15 +165,19 @@ pub(super) struct ForRobotsTxt<'a> {
     /// The URL for whose sake it is read.
     pub page: &'a Url,
     pub patience: Patience,
+    /// Set if a redirect leads to a host that has a back-off.
+    pub target_closed_for: OnceLock<Duration>,
 }
 
 impl ForRobotsTxt<'_> {
     pub async fn fetch(&self) -> Result<RobotsFetch, Refusal> {
-        RobotsFetch::of(&self.gate.http, self.page, self.bot, self).await
+        let mut fetch = RobotsFetch::of(&self.gate.http, self.page, self.bot, self).await?;
+        fetch.asked_break = fetch.asked_break.or(self.target_closed_for.get().copied());
+        Ok(fetch)
     }
 
-    async fn wait_for_turn(&self, url: &Url) -> Result<Turn, Refusal> {
-        let mut waiter = self.gate.turns.waiter(self.patience);
+    async fn wait_for_turn(&self, url: &Url, patience: Patience) -> Result<Turn, Refusal> {
+        let mut waiter = self.gate.turns.waiter(patience);
         loop {
             match waiter
                 .attempt(limits_without_gaps(url, self.bot), Some(&self.gate.http))
@@ -186,7 +204,26 @@ impl Errand for ForRobotsTxt<'_> {
     type Refusal = Refusal;
 
     async fn take_turn(&self, url: &Url, is_redirect: bool) -> Result<Option<Turn>, Stop<Refusal>> {
-        let turn = self.wait_for_turn(url).await.map_err(Stop::Refused)?;
+        self.gate.http.look_up(url).await?;
+        // Giving up at a redirect would waste the request before it, and the next page would repeat that.
+        let patience = if is_redirect {
+            Patience::ForGapsOf(Duration::from_secs(1))
+        } else {
+            self.patience
+        };
+        let turn = self
+            .wait_for_turn(url, patience)
+            .await
+            .map_err(|refusal| match refusal {
+                Refusal::No(Decision {
+                    retry_after: Some(wait),
+                    ..
+                }) if is_redirect => {
+                    _ = self.target_closed_for.set(wait);
+                    Failure::TooManyRequests.into()
+                }
+                refusal => Stop::Refused(refusal),
+            })?;
         if is_redirect && let Err(refusal) = self.gate.open_listing(url, self.bot).await {
             return Err(match refusal {
                 Refusal::No(_) => Failure::ExcludedRedirect.into(),

@@ -73,6 +73,18 @@ impl Bots {
             conducts,
         })
     }
+
+    #[inline]
+    fn status_in(&self, list: &ListView<'_>, url: &impl UrlParts, bot: Option<&str>) -> Status {
+        if bot.is_some() || !self.has_retired {
+            return list.status(url, bot);
+        }
+        let of_each = self
+            .conducts
+            .iter()
+            .map(|bot| list.status(url, Some(bot.name())));
+        of_each.fold(Status::default(), Status::and)
+    }
 }
 
 /// A bot as the profile had it when it was looked up.
@@ -164,7 +176,7 @@ impl Gate {
         urls: &[impl AsRef<str>],
         bot: Option<&str>,
     ) -> Result<Vec<Result<Status, NameError>>, GateError> {
-        self.bot(bot)?;
+        let bots = self.bot(bot)?.all;
         mirror.head()?;
         let mut statuses = Vec::with_capacity(urls.len());
         for urls in urls.chunks(URLS_PER_LOCK) {
@@ -174,7 +186,7 @@ impl Gate {
                 .collect();
             mirror.consult(|list| {
                 list.prefetch(parsed.iter().flatten());
-                let status = |url| self.status_in(list, url, bot);
+                let status = |url| bots.status_in(list, url, bot);
                 statuses.extend(
                     parsed
                         .iter()
@@ -192,20 +204,7 @@ impl Gate {
         url: &impl UrlParts,
         bot: Option<&str>,
     ) -> Status {
-        match bot
-            .is_none()
-            .then(|| self.bots())
-            .filter(|bots| bots.has_retired)
-        {
-            None => list.status(url, bot),
-            Some(bots) => {
-                let of_each = bots
-                    .conducts
-                    .iter()
-                    .map(|bot| list.status(url, Some(bot.name())));
-                of_each.fold(Status::default(), Status::and)
-            }
-        }
+        self.bots().status_in(list, url, bot)
     }
 
     /// Decides for one bot. An excluded site gets no request, not even for its robots.txt.
@@ -247,6 +246,7 @@ impl Gate {
                     bot,
                     page: url,
                     patience,
+                    target_closed_for: Default::default(),
                 };
                 let site =
                     Box::pin(self.robots.refresh(url, bot, &self.clock, errand.fetch())).await?;

@@ -3,7 +3,7 @@
 use std::{
     net::{IpAddr, SocketAddr},
     sync::{Arc, OnceLock},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use ipnet::IpNet;
@@ -24,8 +24,10 @@ const MAX_HEADERS: usize = 1000;
 /// Several are needed, since some may be down or use an IP version that this machine cannot reach.
 const MAX_ADDRESSES_ASKED: usize = 4;
 
-/// How long, and for how many hosts, addresses are kept that are needed for each request.
-const ADDRESSES_KEPT: (Duration, u64) = (Duration::from_secs(10), 10_000);
+/// A host's addresses are looked up again after this. They are kept a little longer, for the request that is about to leave.
+const ADDRESSES_FRESH: Duration = Duration::from_secs(10);
+const ADDRESSES_KEPT: Duration = Duration::from_secs(15);
+const MOST_HOSTS_KEPT: u64 = 10_000;
 
 /// The `[network]` settings. More fields may come, so end with `..Network::default()`.
 #[derive(Debug, Clone, Deserialize)]
@@ -61,45 +63,38 @@ pub struct NetworkError(#[from] hickory_resolver::net::NetError);
 /// A client with no cookies, no proxy and no automatic redirects.
 #[derive(Clone)]
 pub struct Http {
-    resolver: GuardedResolver,
+    resolver: Resolver,
     name_server_port: u16,
     /// Built on first use, because loading the system's certificates takes a while.
     tls: Arc<OnceLock<Result<rustls::ClientConfig, Failure>>>,
     connections: Arc<Connections>,
-    /// The resolver keeps no "no such record", so it would ask again each time for a host without IPv6.
-    /// Connections never use these.
-    recent_addresses: Cache<String, Vec<IpAddr>>,
 }
 
 impl Http {
     pub fn new(network: &Network) -> Result<Self, NetworkError> {
         Ok(Self {
-            resolver: GuardedResolver {
+            resolver: Resolver(Arc::new(GuardedResolver {
                 dns: Dns::through(&network.resolvers)?,
                 guard: Guard::new(&network.allow),
-            },
+                looked_up: Cache::builder()
+                    .time_to_live(ADDRESSES_KEPT)
+                    .max_capacity(MOST_HOSTS_KEPT)
+                    .build(),
+            })),
             name_server_port: network.name_server_port,
             tls: Arc::default(),
             connections: Arc::default(),
-            recent_addresses: Cache::builder()
-                .time_to_live(ADDRESSES_KEPT.0)
-                .max_capacity(ADDRESSES_KEPT.1)
-                .build(),
         })
     }
 
     pub fn dns(&self) -> &Dns {
-        &self.resolver.dns
+        &self.resolver.0.dns
     }
 
     /// A direct line to a name server that a zone names, if the guard admits it.
     pub async fn name_server(&self, host: &str) -> Result<Dns, Failure> {
-        let addresses = self
-            .resolver
-            .admitted_addresses(host)
-            .await?
-            .into_iter()
-            .take(MAX_ADDRESSES_ASKED);
+        let addresses = self.resolver.0.admitted_addresses(host).await?;
+        let addresses = addresses.iter().copied().take(MAX_ADDRESSES_ASKED);
         let sockets: Vec<_> = addresses
             .map(|address| SocketAddr::new(address, self.name_server_port))
             .collect();
@@ -123,21 +118,31 @@ impl Http {
         self.connections.room_for_request().await
     }
 
-    /// A literal address is given as it is, whether or not the guard admits it.
-    pub(super) async fn addresses_of(&self, url: &Url) -> Result<Vec<IpAddr>, Failure> {
-        match url.host().ok_or(Failure::NoSuchHost)? {
-            Host::Ipv4(address) => Ok(vec![address.into()]),
-            Host::Ipv6(address) => Ok(vec![address.into()]),
-            Host::Domain(name) => {
-                if let Some(addresses) = self.recent_addresses.get(name).await {
-                    return Ok(addresses);
-                }
-                let addresses = Box::pin(self.resolver.admitted_addresses(name)).await?;
-                self.recent_addresses
-                    .insert(name.into(), addresses.clone())
+    /// Resolves the host ahead of a request, so that no lookup comes between its turn and its leaving.
+    pub(super) async fn look_up(&self, url: &Url) -> Result<Arc<[IpAddr]>, Failure> {
+        let (Some(name), resolver) = (url.domain(), &self.resolver.0) else {
+            return self.addresses_of(url).await;
+        };
+        match resolver.looked_up.get(name).await {
+            Some((addresses, at)) if at.elapsed() < ADDRESSES_FRESH => Ok(addresses),
+            _ => {
+                let _room = self.room_for_request().await;
+                let addresses = Box::pin(resolver.admitted_addresses(name)).await?;
+                resolver
+                    .looked_up
+                    .insert(name.into(), (addresses.clone(), Instant::now()))
                     .await;
                 Ok(addresses)
             }
+        }
+    }
+
+    /// A literal address is given as it is, whether or not the guard admits it.
+    async fn addresses_of(&self, url: &Url) -> Result<Arc<[IpAddr]>, Failure> {
+        match url.host().ok_or(Failure::NoSuchHost)? {
+            Host::Ipv4(address) => Ok([address.into()].into()),
+            Host::Ipv6(address) => Ok([address.into()].into()),
+            Host::Domain(name) => self.resolver.0.addresses_to_use(name).await,
         }
     }
 
@@ -147,7 +152,7 @@ impl Http {
         if is_web_port && url.domain().is_some() {
             return Ok(());
         }
-        let (guard, addresses) = (&self.resolver.guard, self.addresses_of(url).await?);
+        let (guard, addresses) = (&self.resolver.0.guard, self.addresses_of(url).await?);
         if !addresses.iter().all(|address| guard.admits(*address)) {
             Err(Failure::NotPublic)
         } else if !is_web_port && !addresses.iter().all(|address| guard.lists(*address)) {
@@ -208,15 +213,26 @@ fn tls_for_sites() -> Result<rustls::ClientConfig, rustls::Error> {
 
 /// Applies the guard to the very DNS answer that the connection uses.
 /// With a separate check beforehand, a second answer could lead to a private address.
-#[derive(Clone)]
 struct GuardedResolver {
     dns: Dns,
     guard: Guard,
+    /// What [`Http::look_up`] has found. The DNS cache keeps no "no such record", so it would ask again for IPv6 each time.
+    looked_up: Cache<String, (Arc<[IpAddr]>, Instant)>,
 }
 
+#[derive(Clone)]
+struct Resolver(Arc<GuardedResolver>);
+
 impl GuardedResolver {
+    async fn addresses_to_use(&self, host: &str) -> Result<Arc<[IpAddr]>, Failure> {
+        match self.looked_up.get(host).await {
+            Some((addresses, _)) => Ok(addresses),
+            None => Box::pin(self.admitted_addresses(host)).await,
+        }
+    }
+
     /// Never an empty list.
-    async fn admitted_addresses(&self, host: &str) -> Result<Vec<IpAddr>, Failure> {
+    async fn admitted_addresses(&self, host: &str) -> Result<Arc<[IpAddr]>, Failure> {
         let mut addresses = match self.dns.addresses(host).await {
             Ok(addresses) if !addresses.is_empty() => addresses,
             Ok(_) | Err(DnsError::NoSuchName) => return Err(Failure::NoSuchHost),
@@ -226,19 +242,18 @@ impl GuardedResolver {
         if addresses.is_empty() {
             return Err(Failure::NotPublic);
         }
-        Ok(addresses)
+        Ok(addresses.into())
     }
 }
 
-impl dns::Resolve for GuardedResolver {
+impl dns::Resolve for Resolver {
     fn resolve(&self, name: dns::Name) -> dns::Resolving {
         let resolver = self.clone();
         Box::pin(async move {
-            let addresses = resolver.admitted_addresses(name.as_str()).await?;
-            let with_port = addresses
-                .into_iter()
-                .map(|address| SocketAddr::new(address, 0));
-            Ok(Box::new(with_port) as dns::Addrs)
+            let addresses = resolver.0.addresses_to_use(name.as_str()).await?;
+            let with_port =
+                Vec::from_iter(addresses.iter().map(|address| SocketAddr::new(*address, 0)));
+            Ok(Box::new(with_port.into_iter()) as dns::Addrs)
         })
     }
 }

@@ -55,6 +55,8 @@ pub(crate) mod internal {
         portal_client::API_PATH,
         request::{Answer, ForVisitor, Hop, Request, Stop, redirect_target},
         robots_fetch::{Outcome, RobotsFetch},
-        turns::{Batch, Fleet, Ledger, MAX_BATCH, Patience, Reply, Signature, Ticket, Turns},
+        turns::{
+            BackOffs, Batch, Fleet, Ledger, MAX_BATCH, Patience, Reply, Signature, Ticket, Turns,
+        },
     };
 }

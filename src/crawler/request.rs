@@ -85,7 +85,8 @@ pub struct Answer {
     pub response: Response,
     /// If the site has asked a bot for a break, the time for which its host is now closed.
     pub closed_for: Option<Duration>,
-    deadline: Instant,
+    /// When the body must have been read.
+    pub deadline: Instant,
     turn: Option<Turn>,
 }
 
@@ -115,12 +116,11 @@ impl<'a> Request<'a> {
         mut on_answer: impl FnMut(&Url, u16) + Send,
     ) -> Result<Answer, Stop<E::Refusal>> {
         for redirects in 0..=MAX_REDIRECTS {
-            let mut turn = errand.take_turn(&self.url, redirects > 0).await?;
+            let turn = errand.take_turn(&self.url, redirects > 0).await?;
             let deadline = Instant::now() + self.timeout;
-            let sent = by(deadline, http.send(self.prepared(turn.as_ref()))).await;
-            let response = sent.inspect_err(|failure| note_failure(&mut turn, *failure))?;
+            let (response, closed_for, turn) =
+                exchange(http, self.prepared(turn.as_ref()), turn, deadline).await?;
             on_answer(&self.url, response.status().as_u16());
-            let closed_for = turn.as_mut().and_then(|turn| turn.note_answer(&response));
             if !self.follows_redirects || !response.status().is_redirection() {
                 return Ok(Answer {
                     url: self.url,
@@ -157,6 +157,28 @@ impl<'a> Request<'a> {
     }
 }
 
+/// Sends one request and notes how it went. Gives the answer, and the time for which that has closed its host.
+///
+/// A bot's request goes on if its caller gives up, so that the fleet still hears of a 429 or a timeout.
+async fn exchange(
+    http: &Http,
+    request: reqwest::Request,
+    turn: Option<Turn>,
+    deadline: Instant,
+) -> Result<(Response, Option<Duration>, Option<Turn>), Failure> {
+    let Some(turn) = turn else {
+        return Ok((by(deadline, http.send(request)).await?, None, None));
+    };
+    let (http, mut turn) = (http.clone(), Some(turn));
+    let sent = tokio::spawn(async move {
+        let response = by(deadline, http.send(request)).await;
+        let response = response.inspect_err(|failure| note_failure(&mut turn, *failure))?;
+        let closed_for = turn.as_mut().and_then(|turn| turn.note_answer(&response));
+        Ok((response, closed_for, turn))
+    });
+    sent.await.unwrap_or(Err(Failure::Connection))
+}
+
 impl Answer {
     /// Reads at most `limit` bytes, counted after decompression.
     pub async fn read(&mut self, limit: usize) -> Result<Vec<u8>, Failure> {
@@ -165,12 +187,17 @@ impl Answer {
     }
 
     /// The next piece of the body as the site sent it, or None at its end.
-    pub async fn next_piece(&mut self) -> Result<Option<Bytes>, Failure> {
+    ///
+    /// With `was_kept_waiting`, a timeout is our own reader's doing, and does not count against the site.
+    pub async fn next_piece(&mut self, was_kept_waiting: bool) -> Result<Option<Bytes>, Failure> {
         let piece = by(self.deadline, async {
             self.response.chunk().await.map_err(|_| Failure::BrokenBody)
         })
         .await;
-        piece.inspect_err(|failure| note_failure(&mut self.turn, *failure))
+        match was_kept_waiting {
+            true => piece,
+            false => piece.inspect_err(|failure| note_failure(&mut self.turn, *failure)),
+        }
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Pace {
     last: i64,
     /// That request's turn, while it is open.
     last_turn: Option<i64>,
+    /// When the gap ends after a request that a worker allowed itself during an outage.
+    held_until: i64,
     /// The open turns, each with the time at which it ends by itself.
     open: Vec<(i64, i64)>,
     eldest: Option<Box<Eldest>>,
@@ -36,7 +38,7 @@ pub struct Pace {
     matters_until: i64,
 }
 
-/// The ask that has waited longest for a site. Without it, one busy worker could keep the others out.
+/// The ask that has waited longest under a key. Without it, one busy worker could keep the others out.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 struct Eldest {
     turn: i64,
@@ -48,6 +50,13 @@ struct Eldest {
 impl Pace {
     pub fn matters_until(&self) -> Timestamp {
         Timestamp::from_microsecond(self.matters_until).unwrap_or(Timestamp::MAX)
+    }
+
+    /// The end of its back-off, if that is still to come.
+    pub fn closed_until(&self, now: Timestamp) -> Option<Timestamp> {
+        Timestamp::from_microsecond(self.back_off.as_ref()?.closed_until)
+            .ok()
+            .filter(|until| *until > now)
     }
 
     /// For a pace that is stored without the later ends of its turns.
@@ -64,17 +73,17 @@ impl Pace {
     }
 
     fn wait_for_gap(&self, gap: i64, now: i64) -> i64 {
-        match self.last + gap - now {
+        match self.held_until.max(self.last + gap) - now {
             wait @ 1.. => wait,
             wait if self.last_turn.is_some() => (wait + ARRIVAL_IF_OPEN).min(SOON),
             _ => 0,
         }
     }
 
-    fn live_eldest(&self, now: i64) -> Option<&Eldest> {
-        self.eldest
-            .as_deref()
-            .filter(|eldest| now < eldest.ready_at + KEPT_FOR_ELDEST)
+    fn elder_than(&self, waiting_since: i64, now: i64) -> Option<&Eldest> {
+        self.eldest.as_deref().filter(|eldest| {
+            now < eldest.ready_at + KEPT_FOR_ELDEST && eldest.waiting_since <= waiting_since
+        })
     }
 }
 
@@ -116,14 +125,12 @@ impl Book {
             return Ruling::Closed(wait);
         }
         let now = now.as_microsecond();
-        let wait_for = |Gap(key, gap): &Gap| {
-            let known = self
-                .get(*key)
-                .map_or(0, |pace| pace.wait_for_gap(gap.as_micros(), now));
-            let unknown = self.unknown_before.filter(|(_, longest)| gap <= longest);
-            known.max(unknown.map_or(0, |(time, _)| time + gap.as_micros() - now))
-        };
-        let wait = limits.gaps.iter().map(wait_for).max().unwrap_or_default();
+        let wait = limits
+            .gaps
+            .iter()
+            .map(|gap| self.wait_for(gap, now))
+            .max()
+            .unwrap_or_default();
         let open = self.get(limits.site).map_or(0, |site| {
             site.open.iter().filter(|(_, end)| *end > now).count()
         });
@@ -134,6 +141,14 @@ impl Book {
         }
     }
 
+    fn wait_for(&self, Gap(key, gap): &Gap, now: i64) -> i64 {
+        let known = self
+            .get(*key)
+            .map_or(0, |pace| pace.wait_for_gap(gap.as_micros(), now));
+        let unknown = self.unknown_before.filter(|(_, longest)| gap <= longest);
+        known.max(unknown.map_or(0, |(time, _)| time + gap.as_micros() - now))
+    }
+
     /// What is left of the host's back-off, if it has one.
     pub fn closed_for(&self, host: Key, now: Timestamp) -> Option<Millis> {
         let wait = self.get(host)?.back_off.as_ref()?.closed_until - now.as_microsecond();
@@ -142,29 +157,41 @@ impl Book {
 
     /// Grants the turn if all its limits allow a request now.
     pub fn ask(&mut self, ask: &Ask, time: Timestamp) -> Ruling {
-        let (mut ruling, now) = (self.ruling(&ask.limits, time), time.as_microsecond());
+        let (ruling, now) = (self.ruling(&ask.limits, time), time.as_microsecond());
         let waiting_since = now - ask.waited.unwrap_or_default().as_micros();
-        let site = self.paces.entry(ask.limits.site).or_default();
-        site.eldest.take_if(|eldest| eldest.turn == ask.turn);
-        let elder = site
-            .live_eldest(now)
-            .filter(|eldest| eldest.waiting_since <= waiting_since);
-        if ruling == Ruling::Now && elder.is_some_and(|elder| elder.ready_at <= now) {
-            ruling = Ruling::Busy;
+        let mut is_behind = false;
+        for key in ask.limits.keys() {
+            if let Some(pace) = self.paces.get_mut(&key) {
+                pace.eldest.take_if(|eldest| eldest.turn == ask.turn);
+                is_behind |= pace
+                    .elder_than(waiting_since, now)
+                    .is_some_and(|elder| elder.ready_at <= now);
+            }
         }
-        let ready_at = match ruling {
-            Ruling::Now => return self.grant(ask, now),
+        let (ruling, wait) = match ruling {
+            Ruling::Now if !is_behind => return self.grant(ask, now),
             Ruling::Closed(_) => return ruling,
-            Ruling::Later(wait) => now + wait.as_micros(),
-            Ruling::Busy => now,
+            Ruling::Later(wait) => (ruling, Some(wait)),
+            Ruling::Now | Ruling::Busy => (Ruling::Busy, None),
         };
-        if elder.is_none() && ask.waited.is_some() {
-            site.eldest = Some(Box::new(Eldest {
-                turn: ask.turn,
-                waiting_since,
-                ready_at,
-            }));
-            site.keep_until(ready_at + KEPT_FOR_ELDEST);
+        // Other sites may share a gap. The ask holds its place there only if that gap is what it waits for.
+        let gaps = ask
+            .limits
+            .gaps
+            .iter()
+            .filter(|gap| wait == Some(Millis::from_micros(self.wait_for(gap, now))));
+        let keys = Vec::from_iter(gaps.map(|Gap(key, _)| *key).chain([ask.limits.site]));
+        let ready_at = now + wait.unwrap_or_default().as_micros();
+        for key in keys.into_iter().filter(|_| ask.waited.is_some()) {
+            let pace = self.paces.entry(key).or_default();
+            if pace.elder_than(waiting_since, now).is_none() {
+                pace.eldest = Some(Box::new(Eldest {
+                    turn: ask.turn,
+                    waiting_since,
+                    ready_at,
+                }));
+                pace.keep_until(ready_at + KEPT_FOR_ELDEST);
+            }
         }
         ruling
     }
@@ -210,6 +237,13 @@ impl Book {
         {
             self.change_back_off(*host, |back_off| back_off.note(*turn, outcome, now));
         }
+    }
+
+    /// Takes over what is left of a gap from another book.
+    pub fn hold(&mut self, Gap(key, rest): Gap, now: Timestamp) {
+        let pace = self.paces.entry(key).or_default();
+        pace.held_until = pace.held_until.max(now.as_microsecond() + rest.as_micros());
+        pace.keep_until(pace.held_until);
     }
 
     /// Takes over a back-off from another book.

@@ -135,7 +135,8 @@ impl From<Result<Status, NameError>> for Answer {
     }
 }
 
-#[derive(Serialize, utoipa::ToSchema)]
+#[derive(utoipa::ToSchema)]
+#[expect(dead_code, reason = "it describes what `answer` writes")]
 pub struct Answers {
     results: Vec<Answer>,
 }
@@ -169,6 +170,20 @@ fn answer(sidecar: &Sidecar, body: &RawBody<80>) -> ApiResult<Vec<u8>> {
     }
     let (gate, mirror) = sidecar.parts()?;
     let statuses = gate.check_many(mirror, &urls, bot.as_deref())?;
-    let results = statuses.into_iter().map(Answer::from).collect();
-    Ok(serde_json::to_vec(&Answers { results })?)
+    // Most answers are the same, and copying that one is several times as fast as encoding it.
+    let (usual, mut json) = (
+        serde_json::to_vec(&Answer::from(Ok(Status::default())))?,
+        br#"{"results":["#.to_vec(),
+    );
+    json.reserve(statuses.len() * (usual.len() + 1));
+    for status in statuses {
+        match status == Ok(Status::default()) {
+            true => json.extend_from_slice(&usual),
+            false => serde_json::to_writer(&mut json, &Answer::from(status))?,
+        }
+        json.push(b',');
+    }
+    json.pop_if(|last| *last == b',');
+    json.extend(b"]}");
+    Ok(json)
 }

@@ -314,6 +314,38 @@ async fn while_the_portal_is_away_each_worker_keeps_its_share_of_the_pace() {
 }
 
 #[tokio::test]
+async fn an_outage_loses_no_earlier_back_off_and_no_pause_that_began_in_it() {
+    let (mut app, one, _other) = two_mirrors(&quick_profile("")).await;
+    let (closed, slow) = (app.site("example.org").await, app.site("example.com").await);
+    slow.robots("User-agent: *\nCrawl-delay: 2.5");
+    one.visit(
+        &closed.url("/"),
+        json!({"status": 429, "retry_after": 3600}),
+    )
+    .await;
+    let late = app.ready_worker("mirror", "late").await;
+    // This waits for an answer of the portal, and the first one brings the back-offs.
+    late.visit(&app.site("example.net").await.url("/"), fine())
+        .await;
+    let settings = app.at_same_address(&quick_profile(""));
+    app.stop().await;
+    assert_about(late.wait_for(&closed.url("/")).await, 3600.0);
+
+    let ask = json!({"url": slow.url("/"), "bot": "ExampleBot", "wait": 30});
+    assert_eq!(
+        late.visitor().api("POST turns", None, Some(ask)).await.1["allowed"],
+        true
+    );
+    app.restart_with(&settings).await;
+    let is_held = async || {
+        app.count("paces WHERE pace NOT LIKE '%\"held_until\":0%'")
+            .await
+            == 1
+    };
+    eventually("the portal hears of the pause", is_held).await;
+}
+
+#[tokio::test]
 async fn a_changed_profile_reaches_a_running_worker() {
     let mut app = App::start_with(&quick_profile("")).await;
     let (site, mirror) = (
@@ -378,4 +410,30 @@ async fn a_faulty_report_is_named_and_the_others_count() {
         assert_eq!(status, 400, "{problem}");
     }
     assert_about(mirror.wait_for(&url).await, 600.0);
+}
+
+#[tokio::test]
+async fn failures_between_another_workers_good_answers_close_nothing() {
+    let (app, one, other) = two_mirrors(&quick_profile("")).await;
+    let url = app.site("example.org").await.url("/");
+    for _ in 0..4 {
+        one.visit(&url, json!({"status": 500})).await;
+        other.visit(&url, fine()).await;
+    }
+}
+
+#[tokio::test]
+async fn a_robots_txt_that_redirects_to_a_closed_host_is_asked_for_once() {
+    let (app, one, _) = two_mirrors(&quick_profile("")).await;
+    let (site, www) = (
+        app.site("example.org").await,
+        app.site("www.example.org").await,
+    );
+    site.serve("/robots.txt", Answer::redirect(&www.url("/robots.txt")));
+    one.visit(&www.url("/"), json!({"status": 429, "retry_after": 600}))
+        .await;
+    for _ in 0..3 {
+        assert_about(one.wait_for(&site.url("/")).await, 600.0);
+    }
+    assert_eq!(site.visits().len(), 1);
 }

@@ -9,7 +9,7 @@ use tokio::sync::oneshot;
 use super::{Contact, Signature, Turns, lock};
 use crate::{
     crawler::{PortalClient, PortalError, portal_client::json},
-    pacing::{Ask, End, Ruling},
+    pacing::{Ask, End, Gap, Ruling},
 };
 
 /// The most asks, ends or sites to sign for in one batch.
@@ -26,7 +26,11 @@ const RETRY: Duration = Duration::from_millis(250);
 #[serde(default)]
 pub struct Batch {
     pub ends: Vec<End>,
+    /// What is left of the gaps after requests that the worker sent during an outage.
+    pub held: Vec<Gap>,
     pub asks: Vec<Ask>,
+    /// Asks for the back-offs that have begun since then, in milliseconds since 1970.
+    pub back_offs_since: Option<i64>,
     /// Sites to sign for, each as host and port.
     pub sign: Vec<String>,
 }
@@ -39,6 +43,17 @@ pub struct Reply {
     /// One for each site, or none if the portal has no key.
     pub signatures: Vec<Signature>,
     pub fleet: Fleet,
+    pub back_offs: Option<BackOffs>,
+}
+
+/// Every worker learns of these ahead, so that it keeps them during an outage.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
+pub struct BackOffs {
+    /// Each host with the time that is left.
+    pub hosts: Vec<Gap>,
+    /// The next `back_offs_since`.
+    pub until: i64,
 }
 
 /// What every worker must know about the whole.
@@ -112,9 +127,22 @@ impl Turns {
             has_lease,
         };
         let mut tidied_at = tokio::time::Instant::now();
+        let (mut back_offs_since, mut back_offs_due) = (0, tidied_at);
         loop {
-            match self.send_batch(&ledger).await {
-                Ok(()) => {
+            let is_due = has_lease && back_offs_due <= tokio::time::Instant::now();
+            match self
+                .send_batch(&ledger, is_due.then_some(back_offs_since))
+                .await
+            {
+                Ok(back_offs) => {
+                    if let Some(BackOffs { hosts, until }) = back_offs {
+                        let (mut book, now) = (lock(&self.own_book), self.clock.now());
+                        hosts
+                            .into_iter()
+                            .for_each(|Gap(host, wait)| book.close(host, wait, now));
+                        (back_offs_since, back_offs_due) =
+                            (until, tokio::time::Instant::now() + HEARTBEAT / 2);
+                    }
                     if !matches!(
                         std::mem::replace(&mut *lock(&self.contact), Contact::Near),
                         Contact::Near
@@ -142,8 +170,14 @@ impl Turns {
     }
 
     /// An error comes with those who wait, so that they hear of it only when the contact counts as lost.
-    async fn send_batch(&self, ledger: &impl Ledger) -> Result<(), (PortalError, impl Send)> {
-        let (batch, askers, signers, flushes) = self.next_batch();
+    async fn send_batch(
+        &self,
+        ledger: &impl Ledger,
+        back_offs_since: Option<i64>,
+    ) -> Result<Option<BackOffs>, (PortalError, impl Send)> {
+        let (mut batch, askers, signers, flushes) = self.next_batch();
+        let sent_at = self.clock.now();
+        (batch.back_offs_since, batch.held) = (back_offs_since, self.gaps_to_report(sent_at));
         let reply = tokio::time::timeout(ANSWER_TIME, ledger.exchange(&batch)).await;
         let is_whole = |reply: Reply| {
             (reply.rulings.len() == askers.len())
@@ -172,7 +206,26 @@ impl Turns {
         (askers.into_iter().zip(reply.rulings)).for_each(|(asker, ruling)| _ = asker.send(ruling));
         (signers.into_iter().zip(reply.signatures))
             .for_each(|(signer, signature)| _ = signer.send(signature));
-        Ok(())
+        // A gap that has begun again since the batch left must be reported again.
+        for Gap(key, rest) in batch.held {
+            let mut unreported = lock(&self.unreported_gaps);
+            if unreported
+                .get(&key)
+                .is_some_and(|end| *end <= sent_at + Duration::from(rest))
+            {
+                unreported.remove(&key);
+            }
+        }
+        Ok(reply.back_offs)
+    }
+
+    fn gaps_to_report(&self, now: jiff::Timestamp) -> Vec<Gap> {
+        let mut unreported = lock(&self.unreported_gaps);
+        unreported.retain(|_, end| *end > now);
+        let rest = |(key, end): (&_, &jiff::Timestamp)| {
+            Gap(*key, end.duration_since(now).unsigned_abs().into())
+        };
+        unreported.iter().take(MAX_BATCH).map(rest).collect()
     }
 
     fn next_batch(&self) -> (Batch, Senders<Ruling>, Senders<Signature>, Senders<()>) {
@@ -190,7 +243,12 @@ impl Turns {
             self.has_pending.notify_one();
         }
         (
-            Batch { ends, asks, sign },
+            Batch {
+                ends,
+                asks,
+                sign,
+                ..Batch::default()
+            },
             askers,
             signers,
             std::mem::take(&mut pending.flushes),

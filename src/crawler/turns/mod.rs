@@ -11,18 +11,19 @@ use std::{
     time::Duration,
 };
 
+use foldhash::HashMap;
 use jiff::Timestamp;
 use tokio::sync::{Notify, watch};
 
 use self::{exchange::Pending, line::Lines, signatures::Signatures};
 pub use self::{
-    exchange::{Batch, Fleet, Ledger, MAX_BATCH, Reply},
+    exchange::{BackOffs, Batch, Fleet, Ledger, MAX_BATCH, Reply},
     signatures::Signature,
     turn::{Ticket, Turn},
     waiter::{Attempt, Patience},
 };
 use super::{Clock, Stale};
-use crate::pacing::{Ask, Book, End, Key, Ruling};
+use crate::pacing::{Ask, Book, End, Gap, Key, Outcome, Ruling};
 
 /// Sites share this many signals that a turn has ended. A needless signal costs one more ask.
 const SIGNALS: usize = 256;
@@ -47,6 +48,8 @@ pub struct Turns {
     fleet: watch::Sender<Fleet>,
     /// The back-offs that this worker knows of, and the turns that it granted itself.
     own_book: Mutex<Book>,
+    /// When the gaps end after the turns that it granted itself, until the portal has heard of them.
+    unreported_gaps: Mutex<HashMap<Key, Timestamp>>,
     lines: Lines,
     ended: Vec<Notify>,
     signatures: Signatures,
@@ -66,6 +69,7 @@ impl Turns {
             contact: Mutex::new(Contact::Near),
             fleet: watch::Sender::default(),
             own_book: Mutex::default(),
+            unreported_gaps: Mutex::default(),
             lines: Lines::default(),
             ended: std::iter::repeat_with(Notify::new).take(SIGNALS).collect(),
             signatures: Signatures::default(),
@@ -110,11 +114,26 @@ impl Turns {
             return Ok(Ruling::Later((first_wait - passed).into()));
         }
         let limits = ask.limits.shared_among(self.fleet.borrow().workers.max(1));
-        Ok(lock(&self.own_book).ask(&Ask { limits, ..*ask }, now))
+        let ruling = lock(&self.own_book).ask(&Ask { limits, ..*ask }, now);
+        let gaps = ask.limits.gaps.iter().filter(|_| ruling == Ruling::Now);
+        lock(&self.unreported_gaps)
+            .extend(gaps.map(|Gap(key, gap)| (*key, now + Duration::from(*gap))));
+        Ok(ruling)
     }
 
     /// Ends a turn, or tells how its request went.
     pub fn end(&self, end: End) {
+        // While others may get good answers, only the portal can tell what has failed in a row.
+        if matches!(*lock(&self.contact), Contact::Near)
+            && end.outcome.is_some_and(|outcome| outcome != Outcome::Fine)
+        {
+            let fresh_start = End {
+                keys: Vec::new(),
+                outcome: Some(Outcome::Fine),
+                ..end
+            };
+            lock(&self.own_book).end(&fresh_start, self.clock.now());
+        }
         lock(&self.own_book).end(&end, self.clock.now());
         let site = end.keys.first().copied();
         self.queue(|pending| pending.batch.ends.push(end));

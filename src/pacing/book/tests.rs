@@ -154,3 +154,33 @@ fn answers_to_requests_that_were_under_way_neither_end_nor_double_a_back_off() {
         Ruling::Closed(Millis(5000))
     );
 }
+
+#[test]
+fn sites_that_share_a_gap_go_in_the_order_in_which_they_began_to_wait() {
+    let of_site = |site, waited| {
+        let mut ask = ask(site, 1, &[(3, 1000)]);
+        (ask.limits.site, ask.waited) = (Key(site), Some(Millis(waited)));
+        ask
+    };
+    let mut book = Book::default();
+    assert_eq!(book.ask(&of_site(10, 0), at(0)), Ruling::Now);
+    assert_eq!(
+        book.ask(&of_site(11, 0), at(100)),
+        Ruling::Later(Millis(900))
+    );
+    assert_eq!(book.ask(&of_site(12, 0), at(1100)), Ruling::Busy);
+    assert_eq!(book.ask(&of_site(11, 1010), at(1110)), Ruling::Now);
+    // The first site's own request is still open, which must not hold up the others.
+    assert_eq!(book.ask(&of_site(10, 9000), at(2300)), Ruling::Busy);
+    assert_eq!(book.ask(&of_site(12, 1200), at(2300)), Ruling::Now);
+}
+
+#[test]
+fn the_rest_of_a_gap_can_be_taken_over() {
+    let mut book = Book::default();
+    book.hold(Gap(Key(3), Millis(7000)), at(0));
+    assert_eq!(
+        book.ask(&ask(1, 1, &[(3, 10_000)]), at(1000)),
+        Ruling::Later(Millis(6000))
+    );
+}

@@ -3,14 +3,12 @@
 use std::time::Duration;
 
 use axum::{
-    body::{Body, Bytes},
     http::{Method, header, request::Parts},
     response::Response,
 };
-use futures_util::{StreamExt, stream};
 use tokio::time::Instant;
 
-use super::{headers, refusals};
+use super::{body, headers, refusals};
 use crate::{
     crawler::{
         Answer, Failure, FetchError, ForPage, MAX_PAGE_BYTES, Patience, Refusal, Request, Stop,
@@ -78,27 +76,11 @@ async fn pass_on(mut answer: Answer) -> Result<Response, Response> {
     }
     let mut headers = std::mem::take(answer.response.headers_mut());
     headers::clean_for_crawler(&mut headers);
-    // Most bodies come in one piece, which then leaves in one write with the headers.
-    let first = answer
-        .next_piece()
-        .await
-        .map_err(refusals::of_failure)?
-        .unwrap_or_default();
-    let mut response = Response::new(match length == Some(first.len() as u64) {
-        true => first.into(),
-        false => streamed(first, answer),
-    });
+    let mut response = Response::new(
+        body::passed_on(answer)
+            .await
+            .map_err(refusals::of_failure)?,
+    );
     (*response.status_mut(), *response.headers_mut()) = (status, headers);
     Ok(response)
-}
-
-/// An error ends the crawler's connection, so that it cannot take a cut body for a whole one.
-fn streamed(first: Bytes, answer: Answer) -> Body {
-    let rest = stream::try_unfold((answer, first.len()), |(mut answer, sent)| async move {
-        match answer.next_piece().await? {
-            Some(piece) if sent + piece.len() > MAX_PAGE_BYTES => Err(FetchError::TooLarge),
-            piece => Ok(piece.map(|piece| (piece.clone(), (answer, sent + piece.len())))),
-        }
-    });
-    Body::from_stream(stream::iter([Ok(first)]).chain(rest))
 }

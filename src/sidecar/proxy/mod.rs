@@ -4,6 +4,7 @@
 
 mod access;
 mod authority;
+mod body;
 mod forward;
 mod headers;
 mod refusals;
@@ -36,8 +37,17 @@ use crate::{crawler::open_files_limit, names::parse_url};
 
 /// For the first byte and the TLS handshake in a tunnel.
 const HANDSHAKE_TIME: Duration = Duration::from_secs(20);
+/// How long new connections wait for a free socket before idle ones are closed.
+const CROWDED_TIME: Duration = Duration::from_secs(1);
 /// A TLS handshake starts with this byte, and no HTTP request does.
 const TLS_HANDSHAKE: u8 = 0x16;
+
+/// A crawler's connection.
+struct Socket {
+    _permit: OwnedSemaphorePermit,
+    /// Asks it to close as soon as it is idle.
+    close: CancellationToken,
+}
 
 pub struct Proxy {
     sidecar: Sidecar,
@@ -74,27 +84,48 @@ impl Proxy {
 
     /// Serves until it is stopped, and then until the requests under way have ended.
     pub async fn serve(self: Arc<Self>, mut listener: TcpListener) {
-        let mut next = async || {
-            Some((
-                self.sockets.clone().acquire_owned().await.ok()?,
-                accept(&mut listener).await,
-            ))
-        };
-        while let Some(Some((socket, (stream, _)))) = self.stop.run_until_cancelled(next()).await {
-            let (proxy, socket) = (self.clone(), Arc::new(socket));
+        let mut current = self.stop.child_token();
+        loop {
+            let next = async {
+                (
+                    self.free_socket(&mut current).await,
+                    accept(&mut listener).await,
+                )
+            };
+            let Some((socket, (stream, _))) = self.stop.run_until_cancelled(next).await else {
+                break;
+            };
+            let (proxy, socket) = (
+                self.clone(),
+                Arc::new(Socket {
+                    _permit: socket,
+                    close: current.child_token(),
+                }),
+            );
+            let close = socket.close.clone();
             let service = service_fn(move |request| proxy.clone().answer(request, socket.clone()));
             self.connections
-                .spawn(converse(stream, service, true, self.stop.child_token()));
+                .spawn(converse(stream, service, true, close));
         }
         drop(listener);
         self.connections.close();
         self.connections.wait().await;
     }
 
+    /// If none comes free, it asks all connections to close as soon as they are idle. `current` is their signal for that.
+    async fn free_socket(&self, current: &mut CancellationToken) -> OwnedSemaphorePermit {
+        loop {
+            match tokio::time::timeout(CROWDED_TIME, self.sockets.clone().acquire_owned()).await {
+                Ok(permit) => return permit.expect("the semaphore is never closed"),
+                Err(_) => std::mem::replace(current, self.stop.child_token()).cancel(),
+            }
+        }
+    }
+
     async fn answer(
         self: Arc<Self>,
         mut request: Request<Incoming>,
-        socket: Arc<OwnedSemaphorePermit>,
+        socket: Arc<Socket>,
     ) -> Result<Response, Infallible> {
         let Some(target) = request.uri().authority() else {
             return match self.access.admits_to_own_routes(&request) {
@@ -109,7 +140,9 @@ impl Proxy {
         };
         if request.method() == Method::CONNECT {
             let (target, upgrade) = (target.clone(), hyper::upgrade::on(&mut request));
-            let tunnel = self.clone().tunnel(upgrade, target, user.into());
+            let tunnel = self
+                .clone()
+                .tunnel(upgrade, target, user.into(), socket.close.clone());
             self.connections
                 .spawn(async move { (tunnel.await, socket) });
             return Ok(Response::default());
@@ -136,6 +169,7 @@ impl Proxy {
         upgrade: OnUpgrade,
         target: HostAndPort,
         user: Arc<str>,
+        close: CancellationToken,
     ) -> Option<()> {
         let mut stream = BufReader::with_capacity(1, TokioIo::new(upgrade.await.ok()?));
         let first = *tokio::time::timeout(HANDSHAKE_TIME, stream.fill_buf())
@@ -144,7 +178,7 @@ impl Proxy {
             .ok()?
             .first()?;
         if first != TLS_HANDSHAKE {
-            self.converse_in_tunnel(stream, format!("http://{target}"), user)
+            self.converse_in_tunnel(stream, format!("http://{target}"), user, close)
                 .await;
             return Some(());
         }
@@ -157,7 +191,7 @@ impl Proxy {
             .await
             .ok()?;
         let untrusted = |error: &std::io::Error| tracing::warn!(%error, %target, "TLS with the crawler failed; does it trust ca.pem?");
-        self.converse_in_tunnel(stream.inspect_err(untrusted).ok()?, origin, user)
+        self.converse_in_tunnel(stream.inspect_err(untrusted).ok()?, origin, user, close)
             .await;
         Some(())
     }
@@ -168,8 +202,8 @@ impl Proxy {
         stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
         origin: String,
         user: Arc<str>,
+        close: CancellationToken,
     ) {
-        let stop = self.stop.child_token();
         let service = service_fn(move |request: Request<Incoming>| {
             let path = request
                 .uri()
@@ -179,6 +213,6 @@ impl Proxy {
             let (proxy, user) = (self.clone(), user.clone());
             async move { Ok::<_, Infallible>(proxy.forward(request, &url, &user).await) }
         });
-        converse(stream, service, true, stop).await;
+        converse(stream, service, true, close).await;
     }
 }

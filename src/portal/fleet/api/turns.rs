@@ -27,7 +27,14 @@ pub async fn batch(
     State(web): State<Web>,
     Body(batch): Body<Batch, 16>,
 ) -> ApiResult<Json<Reply>> {
-    if batch.asks.len().max(batch.ends.len()).max(batch.sign.len()) > MAX_BATCH {
+    if batch
+        .asks
+        .len()
+        .max(batch.ends.len())
+        .max(batch.sign.len())
+        .max(batch.held.len())
+        > MAX_BATCH
+    {
         return Err(
             Error::invalid("", Message::new("batch-too-large").with("limit", MAX_BATCH)).into(),
         );

@@ -12,7 +12,7 @@ use jiff::Timestamp;
 
 use super::store::{self, IN_USE};
 use crate::{
-    crawler::Batch,
+    crawler::{Batch, Clock},
     pacing::{Book, Gap, Key, Millis, Outcome, Pace, Ruling},
     portal::platform::{Portal, Result, db::Db},
 };
@@ -57,7 +57,9 @@ impl InMemory {
             .iter()
             .zip(&rulings)
             .filter(|(_, ruling)| **ruling == Ruling::Now);
-        let gaps = granted.flat_map(|(ask, _)| &ask.limits.gaps);
+        let gaps = granted
+            .flat_map(|(ask, _)| &ask.limits.gaps)
+            .chain(&batch.held);
         let mut lasting = Vec::from_iter(
             gaps.clone()
                 .filter(|Gap(_, gap)| *gap > SHORT)
@@ -72,9 +74,9 @@ impl InMemory {
             lasting.push(IN_USE);
         }
         if !lasting.is_empty() {
-            let (book, db) = (self.clone(), portal.db.clone());
+            let (book, db, clock) = (self.clone(), portal.db.clone(), portal.clock.clone());
             let write = tokio::spawn(async move {
-                if let Err(error) = book.save(&db, lasting).await {
+                if let Err(error) = book.save(&db, lasting, &clock).await {
                     tracing::warn!(%error, "cannot store the pace, so a restart would forget it");
                 }
             });
@@ -83,7 +85,7 @@ impl InMemory {
         rulings
     }
 
-    async fn save(&self, db: &Db, keys: Vec<Key>) -> Result<()> {
+    async fn save(&self, db: &Db, keys: Vec<Key>, clock: &Clock) -> Result<()> {
         // The paces are read once the transaction has begun, so that a later write never stores an earlier state.
         let mut tx = db.begin().await?;
         let paces = {
@@ -98,7 +100,7 @@ impl InMemory {
             };
             Vec::from_iter(keys.into_iter().map(with_pace))
         };
-        store::save(db, &mut tx, &paces).await?;
+        store::save(db, &mut tx, &paces, clock.now()).await?;
         Ok(tx.commit().await?)
     }
 }

@@ -38,13 +38,14 @@ struct Turns {
 
 fn apply(book: &mut Book, batch: &Batch, now: Timestamp) -> Vec<Ruling> {
     batch.ends.iter().for_each(|end| book.end(end, now));
+    batch.held.iter().for_each(|gap| book.hold(*gap, now));
     batch.asks.iter().map(|ask| book.ask(ask, now)).collect()
 }
 
 pub async fn exchange(portal: &Portal, batch: &Batch) -> Result<Reply> {
     let turns = portal.memory::<Turns>();
     let rulings = match portal.db {
-        _ if batch.asks.is_empty() && batch.ends.is_empty() => Vec::new(),
+        _ if batch.asks.is_empty() && batch.ends.is_empty() && batch.held.is_empty() => Vec::new(),
         Db::Sqlite { .. } => turns.in_memory.apply(portal, batch).await,
         Db::Postgres(_) => turns.shared.apply(batch.clone()).await?,
     };
@@ -74,7 +75,13 @@ pub async fn exchange(portal: &Portal, batch: &Batch) -> Result<Reply> {
             .clone(),
         key: key.map(|key| key.id.clone()),
     };
+    let back_offs = match batch.back_offs_since {
+        // The turns have been granted, so they must not fail with this. The worker asks again.
+        Some(since) => store::back_offs(&portal.db, since, now).await.ok(),
+        None => None,
+    };
     Ok(Reply {
+        back_offs,
         rulings,
         signatures,
         fleet,

@@ -8,7 +8,7 @@ use tokio::sync::{Notify, oneshot};
 use super::store;
 use crate::{
     crawler::Batch,
-    pacing::{Book, Ruling},
+    pacing::{Book, Gap, Ruling},
     portal::platform::{Error, Portal, Result},
 };
 
@@ -57,7 +57,11 @@ impl Shared {
 
 async fn apply_all(portal: &Portal, batches: &[Batch]) -> Result<Vec<Vec<Ruling>>> {
     let mut keys = Vec::new();
-    for Batch { ends, asks, .. } in batches {
+    for Batch {
+        ends, asks, held, ..
+    } in batches
+    {
+        keys.extend(held.iter().map(|Gap(key, _)| *key));
         keys.extend(
             ends.iter()
                 .flat_map(|end| end.keys.iter().copied().chain([end.host])),
@@ -83,7 +87,7 @@ async fn apply_all(portal: &Portal, batches: &[Batch]) -> Result<Vec<Vec<Ruling>
     let changed = paces.filter(|(key, pace)| before.get(key) != Some(pace));
     let changed = Vec::from_iter(changed.map(|(key, pace)| (key, pace.clone())));
     if !changed.is_empty() {
-        store::save(&portal.db, &mut tx, &changed).await?;
+        store::save(&portal.db, &mut tx, &changed, now).await?;
     }
     tx.commit().await?;
     Ok(rulings)

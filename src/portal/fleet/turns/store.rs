@@ -3,10 +3,11 @@
 use jiff::Timestamp;
 
 use crate::{
-    pacing::{Key, Pace},
+    crawler::{BackOffs, MAX_BATCH},
+    pacing::{Gap, Key, Pace},
     portal::platform::{
         Result,
-        db::{Db, Json, On, Query, Tx, sql},
+        db::{Db, Json, On, Query, Time, Tx, sql},
     },
 };
 
@@ -33,23 +34,49 @@ pub async fn some(db: &Db, tx: &mut Tx, keys: &[Key]) -> Result<Vec<(Key, Pace)>
     read(rows.bind(serde_json::to_string(keys)?), tx).await
 }
 
-pub async fn save(db: &Db, tx: &mut Tx, paces: &[(Key, Pace)]) -> Result<()> {
+pub async fn save(db: &Db, tx: &mut Tx, paces: &[(Key, Pace)], now: Timestamp) -> Result<()> {
     let row = |(key, pace): &(Key, Pace)| {
         Ok((
             *key,
             serde_json::to_string(pace)?,
             pace.matters_until().as_millisecond(),
+            pace.closed_until(now).map(|until| until.as_millisecond()),
+            pace.closed_until(now).map(|_| now.as_millisecond()),
         ))
     };
     let rows = paces.iter().map(row).collect::<Result<Vec<_>>>()?;
     let upsert = sql(format!(
-        "INSERT INTO paces (key, pace, matters_until)
-         SELECT CAST(value ->> 0 AS BIGINT), value ->> 1, CAST(value ->> 2 AS BIGINT) FROM {} WHERE true
-         ON CONFLICT (key) DO UPDATE SET pace = excluded.pace, matters_until = excluded.matters_until",
+        "INSERT INTO paces (key, pace, matters_until, closed_until, closed_at)
+         SELECT CAST(value ->> 0 AS BIGINT), value ->> 1, CAST(value ->> 2 AS BIGINT),
+                CAST(value ->> 3 AS BIGINT), CAST(value ->> 4 AS BIGINT) FROM {} WHERE true
+         ON CONFLICT (key) DO UPDATE SET pace = excluded.pace, matters_until = excluded.matters_until,
+                closed_until = excluded.closed_until, closed_at = excluded.closed_at",
         db.json_items()
     ));
     upsert.bind(serde_json::to_string(&rows)?).run(tx).await?;
     Ok(())
+}
+
+/// The longest of those that have begun since then and still run.
+pub async fn back_offs(db: &Db, since: i64, now: Timestamp) -> Result<BackOffs> {
+    /// A row shows only some time after it was stamped, so each question overlaps the one before.
+    const OVERLAP_MILLIS: i64 = 5000;
+    let rows = sql(
+        "SELECT key, closed_until FROM paces WHERE closed_at >= $1 AND closed_until > $2 ORDER BY closed_until DESC LIMIT $3",
+    );
+    let rows = rows
+        .bind(since)
+        .bind(now)
+        .bind(MAX_BATCH as i64)
+        .all::<(i64, Time)>(db)
+        .await?;
+    let rest = |(host, Time(until)): (i64, Time)| {
+        Gap(Key(host), until.duration_since(now).unsigned_abs().into())
+    };
+    Ok(BackOffs {
+        hosts: rows.into_iter().map(rest).collect(),
+        until: now.as_millisecond() - OVERLAP_MILLIS,
+    })
 }
 
 /// Replicas take turns at the table, since any two batches may share a site. Call this first in a transaction.
