@@ -11,7 +11,9 @@ macro_rules! expose {
 
 #[cfg(feature = "portal")]
 pub use self::with_portal::*;
-pub use crate::{exclusions::internal::*, names::internal::*, robots::internal::*};
+pub use crate::{
+    exclusions::internal::*, names::internal::*, robots::internal::*, signals::internal::*,
+};
 
 expose! {
     export = exclusions::export;

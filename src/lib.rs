@@ -28,6 +28,7 @@ mod profile;
 pub mod robots;
 #[cfg(feature = "portal")]
 mod sidecar;
+pub mod signals;
 
 #[cfg(feature = "portal")]
 #[doc(hidden)]

@@ -65,7 +65,9 @@ impl Scene {
             ));
         }
         certify(folder, "sites", &format!("*.{SUFFIX}"));
-        fs::write(folder.join("page"), "a".repeat(PAGE_BYTES)).unwrap();
+        let page = "<head><meta name=robots content=index></head>".to_owned()
+            + &"<p><a href=/a>Link</a>".repeat(PAGE_BYTES);
+        fs::write(folder.join("page"), &page[..PAGE_BYTES]).unwrap();
         let config = format!(
             "daemon off; master_process off; pid nginx.pid; error_log stderr crit; events {{ worker_connections 10000; }}
              http {{ keepalive_requests 100000000; open_file_cache max=3000; log_format visit '$host $msec';
@@ -73,7 +75,7 @@ impl Scene {
                server {{ listen 127.0.0.1:{port} backlog=4096; listen 127.0.0.1:{tls_port} ssl backlog=4096; root .;
                  server_name ~-(?<file>\\d+)\\.; ssl_certificate certificate.pem; ssl_certificate_key key.pem;
                  ssl_protocols TLSv1.3; location = /robots.txt {{ try_files /robots/$file =404; }}
-                 location = / {{ try_files /page =404; }} }} }}"
+                 location = / {{ default_type text/html; try_files /page =404; }} }} }}"
         );
         fs::write(folder.join("nginx.conf"), config).unwrap();
         let mut nginx = Command::new("prlimit");

@@ -28,7 +28,7 @@ fn batch(number: usize, token: &str) -> Vec<u8> {
         |[turn, host, site]| json!({"turn": turn, "host": host, "keys": [site], "outcome": "fine"}),
     );
     let asks = requests(number).map(|[turn, host, site]| {
-        json!({"turn": turn, "waited": 0, "limits": {"host": host, "site": site, "at_once": 2, "timeout": 15000, "gaps": [[site, 1]]}})
+        json!({"turn": turn, "waited": 0, "limits": {"host": host, "site": site, "at_once": 10, "timeout": 15000, "gaps": [[site, 1]]}})
     });
     let body = json!({"ends": Vec::from_iter(ends), "asks": Vec::from_iter(asks)});
     post(

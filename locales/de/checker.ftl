@@ -1,6 +1,6 @@
 ## The form
 check-title = robots.txt testen
-check-lead = Sieh, was unsere Bots von deiner Website abrufen dürfen und welche Zeile darüber entscheidet. Der Test nutzt denselben Code wie die Bots.
+check-lead = Sieh, was unsere Bots von deiner Website abrufen dürfen, wofür sie es nutzen dürfen und welche Zeile darüber entscheidet. Der Test nutzt denselben Code wie die Bots.
 check-url = Website oder Seite
     .hint = Zum Beispiel example.org oder example.org/shop/. Mehrere Adressen kommen in je eine eigene Zeile.
 check-paste = Einen Text testen, der noch nicht online ist
@@ -46,6 +46,46 @@ result-address = Adresse
 result-allowed = Erlaubt
 result-blocked = Gesperrt
 result-excluded = Auf der Ausschlussliste
+result-reserved = Wird nicht abgerufen
+result-reserved-why = Ihm bleibt keine Nutzung
+summary-reserved = { $bot } bleibt fern, weil deine Signale ihm keine Nutzung lassen.
+summary-limited = Signale schließen { $total ->
+        [one] für diese Seite
+       *[other] für { $count } davon
+    } Nutzungen aus.
+use-left = { $use }: ja
+use-denied = { $use }: nein
+signal-place-robots_txt = robots.txt, Zeile { $line }:
+signal-place-tdm_file = Datei:
+signal-place-header = Header:
+signal-place-meta_tag = Meta-Tag:
+page-nofollow = Ihren Links soll nicht gefolgt werden.
+page-snippet = { $count ->
+        [0] Es darf kein Auszug gezeigt werden.
+       *[other] Ein Auszug darf höchstens { $count } Zeichen haben.
+    }
+page-not-fetched = Die Seite selbst wurde nicht gelesen und kann mehr ausschließen. Ein Live-Test liest bis zu { $limit } Seiten.
+page-status = Die Seite antwortete mit Status { $status }. Ihre eigenen Signale sind deshalb unbekannt.
+page-failed = Die Seite ließ sich nicht lesen. Ihre eigenen Signale sind deshalb unbekannt.
+page-redirect = Die Seite leitet weiter. Teste ihr Ziel:
+finding-signal_misspelt = Ein Wort in diesem Signal ist falsch geschrieben oder hat keinen gültigen Wert. Dieser Teil sagt also nichts.
+    .fix = Vergleiche es mit den Signalen im Überblick.
+finding-signal_unreadable = Dieses Signal ist nicht lesbar und sagt deshalb nichts.
+    .fix = Content-Usage braucht Kleinbuchstaben, etwa train-ai=n. tdm-reservation nimmt 0 oder 1, max-snippet eine Zahl und unavailable_after ein Datum wie 2027-03-31.
+finding-signal_misplaced = Dieses Signal gilt an dieser Stelle nicht.
+    .fix = Content-Signal gehört in die robots.txt, Content-Usage dorthin oder in einen Header. tdm-reservation und Wörter wie noindex gehören in einen Header oder ein Meta-Tag.
+finding-signal_contradiction = Das widerspricht einem anderen Signal. Unsere Bots folgen dem Nein.
+    .fix = Entferne das Signal, das du nicht meinst.
+finding-signal_outside_group = Dieses Signal steht über der ersten User-agent-Zeile. Unsere Bots befolgen es, fremde Crawler übersehen es aber.
+    .fix = Verschiebe es unter User-agent: *.
+finding-signal_lost_by_group = Dieses Signal steht unter *, und ein Bot hat eine eigene Gruppe. Unsere Bots befolgen es trotzdem, fremde Crawler mit eigener Gruppe übersehen es aber.
+    .fix = Wiederhole die Zeile in jeder Gruppe.
+finding-license_not_evaluated = Unsere Bots werten keine RSL-Lizenz aus.
+    .fix = Um eine Nutzung auszuschließen, ergänze eine Content-Signal-Zeile.
+finding-noindex_hidden = Die robots.txt hält einen Bot von dieser Seite fern, also sieht er dieses Signal nie. Eine Kopie, die schon im Index steht, bleibt dort.
+    .fix = Erlaube die Seite, bis sie verschwunden ist, oder lass sie bei uns entfernen.
+finding-tdm_file_unreadable = Diese Datei enthält keine lesbare Regel und behält deshalb nichts vor.
+    .fix = Sie muss eine JSON-Liste sein, und jeder Eintrag braucht eine location und eine tdm-reservation von 0 oder 1.
 reason-allow_rule = Allow in Zeile { $line }
 reason-disallow_rule = Disallow in Zeile { $line }
 reason-no_matching_rule = Keine Regel der robots.txt passt
@@ -162,7 +202,7 @@ suggest-button = Regel schreiben
 suggest-result = Die Änderung an deiner robots.txt
 suggest-change = Andere Bots oder Pfade wählen
 suggest-new-file = Die neue Datei
-suggest-unchanged = Du musst nichts ändern: Die Datei sperrt das bereits.
+suggest-unchanged = Du musst nichts ändern: Die Datei sagt das bereits.
 suggest-kept-apart = { $bots } würde der neuen Regel ebenfalls folgen. Deshalb nennt die Datei diesen Namen jetzt eigens, mit den bisherigen Regeln.
 suggest-padding = Die zusätzlichen Sterne erfassen nichts Weiteres. Sie machen die Regel länger als eine Allow-Regel, die im Weg steht, und die längere Regel gewinnt.
 suggest-next = Ersetze die robots.txt auf deiner Website durch die vollständige neue Datei. Wir haben geprüft, dass sich sonst nichts ändert, weder für unsere Bots noch für fremde Crawler.
@@ -177,3 +217,8 @@ suggest-error-path = Ein Pfad darf kein „#“ enthalten. Lass diesen Teil weg.
 suggest-error-web_page = Dieser Text ist eine Webseite und keine robots.txt. Wenn deine Website noch keine hat, beginne mit einem leeren Text.
 suggest-error-too_large = Die Datei wäre größer als die 500 KiB, die zählen. Kürze sie zuerst.
 suggest-error-unsafe = Keine Regel sperrt genau das, deshalb haben wir nichts geschrieben. Eine Allow-Regel mit Platzhalter würde gegen einen Pfad gewinnen, der auf $ endet. Lass das $ weg oder kürze jene Regel.
+suggest-error-signal_in_the_way = Eine Content-Signal-Zeile in deiner Datei erlaubt KI für einen Teil dieser Pfade und lässt sich nicht sicher ersetzen. Ändere ihr yes von Hand in no.
+suggest-no-ai = „Suche ja, KI nein“ schreiben
+suggest-no-ai-text = Oder sperre niemanden und sag allen Crawlern, dass sie diese Pfade nicht für KI-Antworten oder KI-Training nutzen sollen.
+suggest-no-ai-next = Ersetze die robots.txt auf deiner Website durch die vollständige neue Datei. Keine Allow- oder Disallow-Regel ändert sich. Unsere Bots befolgen die neuen Zeilen; fremde Crawler entscheiden selbst.
+suggest-no-ai-bots = „Suche ja, KI nein“ wird für alle Crawler geschrieben. Nenne deshalb keine Bots.

@@ -1,6 +1,6 @@
 ## The form
 check-title = Test your robots.txt
-check-lead = See what our bots may fetch from your site, and which line decides. The test runs the same code as the bots.
+check-lead = See what our bots may fetch from your site, what they may use it for, and which line decides. The test runs the same code as the bots.
 check-url = Site or page
     .hint = Such as example.org or example.org/shop/. For several, put each on a line of its own.
 check-paste = Test a text that is not online yet
@@ -46,6 +46,46 @@ result-address = Address
 result-allowed = Allowed
 result-blocked = Blocked
 result-excluded = On the exclusion list
+result-reserved = Not fetched
+result-reserved-why = None of its uses is left
+summary-reserved = { $bot } stays away, because your signals leave it no use.
+summary-limited = Signals rule out uses { $total ->
+        [one] of this page
+       *[other] for { $count } of them
+    }.
+use-left = { $use }: yes
+use-denied = { $use }: no
+signal-place-robots_txt = robots.txt, line { $line }:
+signal-place-tdm_file = File:
+signal-place-header = Header:
+signal-place-meta_tag = Meta tag:
+page-nofollow = Its links are not to be followed.
+page-snippet = { $count ->
+        [0] No excerpt may be shown.
+       *[other] An excerpt may have { $count } characters at most.
+    }
+page-not-fetched = The page itself was not read, and may rule out more. A live test reads up to { $limit } pages.
+page-status = The page answered with status { $status }, so its own signals are unknown.
+page-failed = The page could not be read, so its own signals are unknown.
+page-redirect = The page redirects. Test its target:
+finding-signal_misspelt = A word in this signal is misspelt or has no valid value, so that part says nothing.
+    .fix = Compare it with the signals listed under About.
+finding-signal_unreadable = This signal cannot be read, so it says nothing.
+    .fix = Content-Usage needs lower case, as in train-ai=n. tdm-reservation takes 0 or 1, max-snippet a number, and unavailable_after a date such as 2027-03-31.
+finding-signal_misplaced = This signal does not count in this place.
+    .fix = Content-Signal belongs in robots.txt, and Content-Usage there or in a header. tdm-reservation and words such as noindex belong in a header or a meta tag.
+finding-signal_contradiction = This contradicts another signal. Our bots follow the no.
+    .fix = Remove the one that you do not mean.
+finding-signal_outside_group = This signal stands above the first User-agent line. Our bots obey it, but other crawlers will miss it.
+    .fix = Move it below User-agent: *.
+finding-signal_lost_by_group = This signal stands under *, and a bot has a group of its own. Our bots obey it all the same, but other crawlers with their own group will miss it.
+    .fix = Repeat the line in each group.
+finding-license_not_evaluated = Our bots do not evaluate an RSL licence.
+    .fix = To rule out a use, add a Content-Signal line.
+finding-noindex_hidden = robots.txt keeps a bot from this page, so it never sees this signal. A copy that is in the index already stays there.
+    .fix = Allow the page until it is gone, or ask us to remove it.
+finding-tdm_file_unreadable = This file has no rule that can be read, so it reserves nothing.
+    .fix = It must be a JSON list, and each item needs a location and a tdm-reservation of 0 or 1.
 reason-allow_rule = Allow in line { $line }
 reason-disallow_rule = Disallow in line { $line }
 reason-no_matching_rule = No rule in robots.txt matches
@@ -162,7 +202,7 @@ suggest-button = Write the rule
 suggest-result = The change to your robots.txt
 suggest-change = Choose other bots or paths
 suggest-new-file = The new file
-suggest-unchanged = Nothing needs to change: the file blocks this already.
+suggest-unchanged = Nothing needs to change: the file says this already.
 suggest-kept-apart = { $bots } would follow the new rule too. So the file now names it, with the rules that it had.
 suggest-padding = The extra stars match nothing more. They make the rule longer than an Allow rule in its way, and the longer rule wins.
 suggest-next = Replace the robots.txt on your site with the whole new file. We have checked that nothing else changes, for our bots or for other crawlers.
@@ -177,3 +217,8 @@ suggest-error-path = A path cannot hold “#”. Leave out that part.
 suggest-error-web_page = This text is a web page, not a robots.txt. If your site has none yet, start from an empty text.
 suggest-error-too_large = The file would be larger than the 500 KiB that count. Shorten it first.
 suggest-error-unsafe = No rule blocks exactly this, so we have written nothing. An Allow rule with a wildcard would win against a path that ends in $. Leave out the $, or shorten that rule.
+suggest-error-signal_in_the_way = A Content-Signal line in your file allows AI for some of these paths, and cannot be replaced safely. Change its yes to no by hand.
+suggest-no-ai = Write “search yes, AI no”
+suggest-no-ai-text = Or block nobody, and tell all crawlers not to use these paths for AI answers or training.
+suggest-no-ai-next = Replace the robots.txt on your site with the whole new file. No Allow or Disallow rule changes. Our bots obey the new lines; other crawlers decide for themselves.
+suggest-no-ai-bots = “Search yes, AI no” is written for all crawlers, so name no bots.

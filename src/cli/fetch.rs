@@ -7,6 +7,7 @@ use super::{BLOCKED, Context, TROUBLE, portal_arguments::PortalArguments};
 use crate::{
     crawler::{Clock, FetchError, Fetcher, Gate, GateReason, Http},
     portal::platform::with_causes,
+    signals::Permissions,
 };
 
 #[derive(clap::Args)]
@@ -22,6 +23,9 @@ pub struct Command {
     /// Print each page's content, and the report to standard error
     #[arg(long)]
     body: bool,
+    /// Also fetch pages that leave the bot no use, to follow their links
+    #[arg(long)]
+    accept_unusable: bool,
     #[arg(required = true, value_name = "URL")]
     urls: Vec<String>,
 }
@@ -33,6 +37,8 @@ enum Outcome {
         final_url: Url,
         status: u16,
         bytes: usize,
+        #[serde(flatten)]
+        permissions: Permissions,
     },
     Refused {
         reason: GateReason,
@@ -53,8 +59,18 @@ struct Attempt {
 impl Attempt {
     fn line(&self) -> String {
         match &self.outcome {
-            Outcome::Fetched { status, bytes, .. } => {
-                format!("fetched\t{}\t{status}, {bytes} bytes", self.url)
+            Outcome::Fetched {
+                status,
+                bytes,
+                permissions,
+                ..
+            } => {
+                let uses = (!permissions.reasons.is_empty()).then(|| format!("\t{permissions}"));
+                format!(
+                    "fetched\t{}\t{status}, {bytes} bytes{}",
+                    self.url,
+                    uses.unwrap_or_default()
+                )
             }
             Outcome::Refused { detail, .. } => format!("refused\t{}\t{detail}", self.url),
             Outcome::Failed { detail } => format!("failed\t{}\t{detail}", self.url),
@@ -78,6 +94,11 @@ impl Command {
         );
         let gate = Gate::without_mirror(portal, http, Clock::default()).await?;
         let fetcher = Fetcher::new(gate.clone(), self.bot.as_deref())?;
+        let fetcher = if self.accept_unusable {
+            fetcher.accepting_unusable()
+        } else {
+            fetcher
+        };
         let mut attempts = Vec::new();
         for url in &self.urls {
             let attempt = Attempt {
@@ -114,6 +135,7 @@ impl Command {
                     final_url: page.url,
                     status: page.status.as_u16(),
                     bytes: page.body.len(),
+                    permissions: page.permissions,
                 }
             }
             Err(FetchError::Refused {
@@ -125,6 +147,10 @@ impl Command {
                     Ok(asked) if asked == refused => decision.to_string(),
                     _ => format!("redirects to {refused}: {decision}"),
                 },
+            },
+            Err(FetchError::Withheld { permissions, .. }) => Outcome::Refused {
+                reason: GateReason::Reserved,
+                detail: permissions.to_string(),
             },
             Err(error) => Outcome::Failed {
                 detail: with_causes(&error.into()),

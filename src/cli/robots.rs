@@ -4,7 +4,7 @@ use anyhow::Context as _;
 
 use super::{BLOCKED, Context, output::printable};
 use crate::{
-    crawler::Http,
+    crawler::{Clock, Http},
     i18n::{Language, Message},
     portal::checker::{Question, Report, fetch_all},
     robots::MAX_FILE_BYTES,
@@ -23,6 +23,9 @@ pub enum Command {
         /// Read this file, and fetch nothing
         #[arg(long)]
         file: Option<PathBuf>,
+        /// Also fetch the first five pages and tdmrep.json for their signals. This does not know the exclusion list
+        #[arg(long, conflicts_with = "file")]
+        pages: bool,
         /// URLs; a bare path belongs to the site before it
         #[arg(required = true, value_name = "URL")]
         urls: Vec<String>,
@@ -31,7 +34,12 @@ pub enum Command {
 
 impl Command {
     pub async fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
-        let Self::Check { bot, file, urls } = self;
+        let Self::Check {
+            bot,
+            file,
+            pages,
+            urls,
+        } = self;
         let name = file
             .as_ref()
             .map(|file| file.display().to_string())
@@ -43,18 +51,24 @@ impl Command {
             bot.as_deref(),
             text.transpose()?,
         )?;
-        let fetched = match question.pasted {
-            Some(_) => Vec::new(),
+        let (profile, now) = (&context.settings.profile, Clock::default().now());
+        let report = match question.pasted {
+            Some(_) => Report::new(question, Vec::new(), now)?,
             None => {
-                fetch_all(
-                    &Http::new(&context.settings.network)?,
-                    &mut question,
-                    &|_| Ok(()),
-                )
-                .await?
+                let http = Http::new(&context.settings.network)?;
+                let fetched = fetch_all(&http, &mut question, &|_| Ok(())).await?;
+                let mut report = Report::new(question, fetched, now)?;
+                report
+                    .inspect(
+                        &http,
+                        |name| pages && profile.bot(name).is_some(),
+                        &|_| Ok(()),
+                        now,
+                    )
+                    .await?;
+                report
             }
         };
-        let report = Report::new(question, fetched)?;
         let json = report.to_json();
         let lines = json.results.iter().map(|result| {
             let verdict = if result.allowed { "allowed" } else { "blocked" };
@@ -62,8 +76,10 @@ impl Command {
             let detail = line
                 .or(result.failure.map(|failure| format!(": {failure}")))
                 .unwrap_or_default();
+            let uses = result.permissions.filter(|uses| !uses.reasons.is_empty());
+            let uses = uses.map(|uses| format!("\t{uses}")).unwrap_or_default();
             format!(
-                "{verdict}\t{}\t{}\t{}{detail}",
+                "{verdict}\t{}\t{}\t{}{detail}{uses}",
                 result.bot, result.url, result.reason
             )
         });
@@ -80,7 +96,12 @@ impl Command {
                 Message::variant("finding", found.finding.code),
             );
             let fix = english.attribute(&message, "fix").unwrap_or_default();
-            let lines = found.finding.fix.iter().flat_map(|fix| fix.lines());
+            let lines = found
+                .finding
+                .text
+                .iter()
+                .chain(&found.finding.fix)
+                .flat_map(|fix| fix.lines());
             let lines: String = lines
                 .map(|line| format!("\n    {}", printable(line)))
                 .collect();

@@ -5,7 +5,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Failure, PortalError, Stale};
-use crate::{exclusions::Status, pacing::Gap, robots::Reason};
+use crate::{
+    exclusions::Status,
+    pacing::Gap,
+    profile::Conduct,
+    robots::Reason,
+    signals::{Allowance, Uses},
+};
 
 /// What the list says about a URL, for a worker that takes turns.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,13 +31,16 @@ pub struct Listing {
 pub struct Decision {
     /// Whether the bot may fetch the URL.
     pub allowed: bool,
-    /// In JSON: `excluded`, `paused`, `later`, or a reason from robots.txt.
+    /// In JSON: `excluded`, `paused`, `reserved`, `later`, or a reason from robots.txt.
     #[cfg_attr(feature = "portal", schema(value_type = String))]
     pub reason: GateReason,
     /// The least time between two requests to this site; seconds in JSON.
     #[serde(serialize_with = "as_seconds")]
     #[cfg_attr(feature = "portal", schema(value_type = f64))]
     pub delay: Duration,
+    /// The bot's uses, as far as is known before the fetch. A URL that it may not fetch has none left.
+    #[cfg_attr(feature = "portal", schema(value_type = BTreeMap<String, bool>))]
+    pub uses: Allowance,
     /// The deciding line of robots.txt.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
@@ -48,21 +57,26 @@ pub struct Decision {
 }
 
 impl Decision {
-    pub(super) fn refusal(reason: GateReason, delay: Duration) -> Self {
+    pub(super) fn refusal(reason: GateReason, delay: Duration, bot: &Conduct) -> Self {
         Self {
             allowed: false,
             reason,
             delay,
+            uses: Allowance::of(bot.uses, Uses::ALL),
             line: None,
             failure: None,
             retry_after: None,
         }
     }
 
-    pub(super) fn later(wait: Duration, delay: Duration) -> Self {
+    pub(super) fn later(self, wait: Duration) -> Self {
         Self {
+            allowed: false,
+            reason: GateReason::Later,
+            line: None,
+            failure: None,
             retry_after: Some(wait),
-            ..Self::refusal(GateReason::Later, delay)
+            ..self
         }
     }
 }
@@ -84,6 +98,8 @@ pub enum GateReason {
     Excluded,
     /// The list holds a pause that covers the URL.
     Paused,
+    /// The site's signals leave none of the bot's uses.
+    Reserved,
     /// The URL may be fetched, but its turn does not come in time. [`Gate::ask`](super::Gate::ask) never says this.
     Later,
     /// The list allows the URL, so robots.txt decided.
@@ -96,6 +112,9 @@ impl std::fmt::Display for Decision {
         match self.reason {
             GateReason::Excluded => formatter.write_str("excluded by the exclusion list")?,
             GateReason::Paused => formatter.write_str("excluded for now: visits are paused")?,
+            GateReason::Reserved => {
+                formatter.write_str("the site allows none of this bot's uses")?
+            }
             GateReason::Later => {
                 formatter.write_str("the site has had its share of requests for now")?
             }

@@ -1,15 +1,15 @@
-//! The rules that a bot's requests must meet: those for a page, and those for robots.txt.
+//! The rules that a bot's requests must meet: those for a page, and those for a site's files, such as robots.txt.
 
 use std::{
     net::IpAddr,
-    sync::{Arc, OnceLock},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
     time::Duration,
 };
 
 use url::Url;
 
 use super::{
-    Decision, Failure, Gate, GateError, RobotsFetch,
+    Answer, Decision, Failure, FileFetch, Gate, GateError, GateReason, ROBOTS_PATH, SiteFiles,
     gate::{Assessment, GateBot},
     request::{Errand, Stop},
     turns::{Attempt, Patience, Turn},
@@ -18,6 +18,7 @@ use crate::{
     names::{host_of, path_and_query, registered_domain_of},
     pacing::{Gap, Key, Limits},
     profile::Conduct,
+    signals::{PageSignals, Permissions, holds_signals},
 };
 
 /// Of a host's addresses, so many count for `server_pause`.
@@ -52,32 +53,68 @@ fn limits_without_gaps(url: &Url, bot: &Conduct) -> Limits {
 }
 
 pub struct ForPage<'a> {
-    pub gate: &'a Gate,
-    pub bot: &'a GateBot,
-    pub patience: Patience,
-    /// A browser needs it to show a page, as it does an image or a script.
-    pub is_part: bool,
+    gate: &'a Gate,
+    bot: &'a GateBot,
+    patience: Patience,
+    is_part: bool,
+    /// Those of the site that got the latest request.
+    files: Mutex<Option<SiteFiles>>,
 }
 
-impl ForPage<'_> {
+impl<'a> ForPage<'a> {
+    /// `is_part` says that a browser needs the URL to show a page, as it does an image. That counts only for a bot that renders.
+    pub fn new(gate: &'a Gate, bot: &'a GateBot, patience: Patience, is_part: bool) -> Self {
+        Self {
+            gate,
+            bot,
+            patience,
+            is_part: is_part && bot.renders_javascript,
+            files: Mutex::default(),
+        }
+    }
+
+    /// Works out what the answer to the latest request may be used for. `html` is its decompressed body, if that has been read.
+    ///
+    /// The flag says whether the answer is a page that has no use left.
+    pub fn judge(
+        &self,
+        answer: &Answer,
+        mut page: PageSignals,
+        html: Option<&[u8]>,
+    ) -> (Permissions, bool) {
+        let files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = files.as_ref().expect("each request has taken a turn");
+        html.inspect(|html| page.read_body(html, files.tag_reader()));
+        let (permissions, path) = (
+            files.permissions(&answer.url, Some(&page), self.gate.clock.now()),
+            answer.url.path(),
+        );
+        let is_exempt = self.is_part || holds_signals(path) || page.only_leads_on(path);
+        let is_unusable =
+            permissions.uses.left.is_empty() && answer.response.status().is_success() && !is_exempt;
+        (permissions, is_unusable)
+    }
+
     /// Waits for the turn of a request that the list and robots.txt allow.
     ///
     /// With `sends_itself`, the turn also holds one of this process's sockets.
-    pub async fn clear(&self, url: &Url, sends_itself: bool) -> Result<(Decision, Turn), Refusal> {
+    pub async fn clear(
+        &self,
+        url: &Url,
+        sends_itself: bool,
+    ) -> Result<(Assessment, Turn), Refusal> {
         let (gate, mut waiter) = (self.gate, self.gate.turns.waiter(self.patience));
         loop {
             let bot = gate.bot(Some(self.bot.name()))?;
             let assessed = gate.assess(url, &bot, self.patience).await?;
-            let decision = match assessed.decision {
-                Decision {
-                    retry_after: Some(wait),
-                    delay,
-                    ..
-                } => Err(Decision::later(wait, delay)),
-                decision if decision.allowed => Ok(decision),
-                decision => Err(decision),
-            };
-            let decision = decision.map_err(Refusal::No)?;
+            let decision = assessed.decision;
+            if !decision.allowed {
+                return Err(Refusal::No(
+                    decision
+                        .retry_after
+                        .map_or(decision, |wait| decision.later(wait)),
+                ));
+            }
             let servers = match sends_itself || !bot.server_pause.is_zero() {
                 // With no address, the request fails by itself.
                 true => gate.http.look_up(url).await.unwrap_or_default(),
@@ -90,13 +127,13 @@ impl ForPage<'_> {
             {
                 Attempt::Again => {}
                 Attempt::Later(wait) => {
-                    return Err(Refusal::No(Decision::later(wait, decision.delay)));
+                    return Err(Refusal::No(decision.later(wait)));
                 }
                 Attempt::Granted(mut turn) => {
                     turn.sign_for(url).await;
                     // The list is asked last, so that no request leaves after its removal has arrived.
                     if gate.open_listing(url, &bot).await? == assessed.listing {
-                        return Ok((decision, turn));
+                        return Ok((assessed, turn));
                     }
                 }
             }
@@ -111,12 +148,11 @@ impl ForPage<'_> {
         servers: &[IpAddr],
     ) -> Limits {
         let mut limits = limits_without_gaps(url, bot);
-        if path_and_query(url) == "/robots.txt" {
+        if path_and_query(url) == ROBOTS_PATH {
             return limits;
         }
         let gaps = &mut limits.gaps;
-        let skips_pause = self.is_part && bot.renders_javascript;
-        if !skips_pause && !bot.pause.is_zero() {
+        if !self.is_part && !bot.pause.is_zero() {
             gaps.push(Gap(limits.site, bot.pause.into()));
         }
         if !assessed.crawl_delay.is_zero() {
@@ -152,14 +188,17 @@ impl Errand for ForPage<'_> {
         _is_redirect: bool,
     ) -> Result<Option<Turn>, Stop<Self::Refusal>> {
         match self.clear(url, true).await {
-            Ok((_, turn)) => Ok(Some(turn)),
+            Ok((Assessment { files, .. }, turn)) => {
+                *self.files.lock().unwrap_or_else(PoisonError::into_inner) = Some(files);
+                Ok(Some(turn))
+            }
             Err(refusal) => Err(Stop::Refused((url.clone(), refusal))),
         }
     }
 }
 
-/// robots.txt takes no pause, but counts among the requests at once and obeys a back-off.
-pub(super) struct ForRobotsTxt<'a> {
+/// A file such as robots.txt takes no pause, but counts among the requests at once and obeys a back-off.
+pub(super) struct ForSiteFile<'a> {
     pub gate: &'a Gate,
     pub bot: &'a Conduct,
     /// The URL for whose sake it is read.
@@ -169,9 +208,9 @@ pub(super) struct ForRobotsTxt<'a> {
     pub target_closed_for: OnceLock<Duration>,
 }
 
-impl ForRobotsTxt<'_> {
-    pub async fn fetch(&self) -> Result<RobotsFetch, Refusal> {
-        let mut fetch = RobotsFetch::of(&self.gate.http, self.page, self.bot, self).await?;
+impl ForSiteFile<'_> {
+    pub async fn fetch(&self, path: &str) -> Result<FileFetch, Refusal> {
+        let mut fetch = FileFetch::of(&self.gate.http, self.page, path, self.bot, self).await?;
         fetch.asked_break = fetch.asked_break.or(self.target_closed_for.get().copied());
         Ok(fetch)
     }
@@ -185,7 +224,9 @@ impl ForRobotsTxt<'_> {
             {
                 Attempt::Again => {}
                 Attempt::Later(wait) => {
-                    return Err(Refusal::No(Decision::later(wait, self.bot.pause)));
+                    return Err(Refusal::No(
+                        Decision::refusal(GateReason::Later, self.bot.pause, self.bot).later(wait),
+                    ));
                 }
                 Attempt::Granted(mut turn) => {
                     turn.sign_for(url).await;
@@ -200,7 +241,7 @@ impl ForRobotsTxt<'_> {
     }
 }
 
-impl Errand for ForRobotsTxt<'_> {
+impl Errand for ForSiteFile<'_> {
     type Refusal = Refusal;
 
     async fn take_turn(&self, url: &Url, is_redirect: bool) -> Result<Option<Turn>, Stop<Refusal>> {

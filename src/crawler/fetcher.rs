@@ -11,7 +11,10 @@ use super::{
     request::{Request, Stop},
     turns::Patience,
 };
-use crate::names::{NameError, parse_url};
+use crate::{
+    names::{NameError, parse_url},
+    signals::Permissions,
+};
 
 pub const MAX_PAGE_BYTES: usize = 16 * 1024 * 1024;
 /// A longer wait goes back to the caller, who can fetch other sites meanwhile.
@@ -29,6 +32,8 @@ pub struct Page {
     pub headers: header::HeaderMap,
     /// The content, decompressed.
     pub body: Vec<u8>,
+    /// What the bot may use it for.
+    pub permissions: Permissions,
 }
 
 /// Why a page was not fetched.
@@ -42,6 +47,14 @@ pub enum FetchError {
         url: Url,
         /// The gate's answer.
         decision: Decision,
+    },
+    /// The page's own signals leave none of the bot's uses. See [`Fetcher::accepting_unusable`].
+    #[error("{url}: {permissions}")]
+    Withheld {
+        /// Where the page was found, after redirects.
+        url: Url,
+        /// The signals that decided.
+        permissions: Box<Permissions>,
     },
     /// The site asked for a pause. Try again after it.
     #[error("the site must be left alone for another {} s", .0.as_secs_f64().ceil())]
@@ -79,6 +92,7 @@ pub enum FetchError {
 pub struct Fetcher {
     gate: Arc<Gate>,
     bot: Arc<str>,
+    accepts_unusable: bool,
 }
 
 impl Fetcher {
@@ -87,18 +101,25 @@ impl Fetcher {
         Ok(Self {
             bot: gate.bot(bot)?.name().into(),
             gate,
+            accepts_unusable: false,
         })
+    }
+
+    /// Also returns pages that have no use left, such as those with `noindex`, so that you can follow their links.
+    ///
+    /// Then check [`Page::permissions`] before you keep a page.
+    #[must_use]
+    pub fn accepting_unusable(self) -> Self {
+        Self {
+            accepts_unusable: true,
+            ..self
+        }
     }
 
     /// Asks the gate, waits for the site's turn and sends a GET. Each redirect goes through the same steps.
     pub async fn get(&self, url: &str) -> Result<Page, FetchError> {
         let (url, bot) = (parse_url(url)?, self.gate.bot(Some(&self.bot))?);
-        let errand = ForPage {
-            gate: &self.gate,
-            bot: &bot,
-            patience: Patience::ForGapsOf(LONGEST_SLEEP),
-            is_part: false,
-        };
+        let errand = ForPage::new(&self.gate, &bot, Patience::ForGapsOf(LONGEST_SLEEP), false);
         let mut answer = match Request::get(url, &bot.user_agent, bot.timeout)
             .send(&self.gate.http, &errand, |_, _| ())
             .await
@@ -119,7 +140,17 @@ impl Fetcher {
         if body.len() > MAX_PAGE_BYTES {
             return Err(FetchError::TooLarge);
         }
+        let signals = answer.signals();
+        let html = signals.may_be_html().then_some(&*body);
+        let (permissions, is_unusable) = errand.judge(&answer, signals, html);
+        if is_unusable && !self.accepts_unusable {
+            return Err(FetchError::Withheld {
+                url: answer.url,
+                permissions: permissions.into(),
+            });
+        }
         Ok(Page {
+            permissions,
             status: answer.response.status(),
             headers: answer.response.headers().clone(),
             url: answer.url,

@@ -2,7 +2,7 @@
 
 use std::{
     ops::Deref,
-    sync::{Arc, PoisonError, RwLock},
+    sync::{Arc, OnceLock, PoisonError, RwLock},
     time::Duration,
 };
 
@@ -11,8 +11,9 @@ use url::Url;
 use super::{
     Clock, Decision, Failure, GateError, GateReason, Http, ListView, Listing, Mirror, PortalClient,
     PortalError,
-    errands::{ForRobotsTxt, Refusal},
-    robots_cache::RobotsCache,
+    errands::Refusal,
+    site_cache::SiteCache,
+    site_files::{SiteFiles, SiteRules},
     turns::{Patience, Turns},
 };
 use crate::{
@@ -21,6 +22,7 @@ use crate::{
     pacing::Key,
     profile::{Conduct, Profile},
     robots::Reason,
+    signals::{Allowance, TDM, TagReader, TdmFile, Uses, holds_signals},
 };
 
 /// Changes to the list wait while URLs are checked, so a long batch lets go of the lock in between.
@@ -34,7 +36,7 @@ pub enum ExclusionSource {
     Portal(PortalClient),
 }
 
-/// Says whether a bot may fetch a URL, by the exclusion list and the site's robots.txt.
+/// Says whether a bot may fetch a URL, by the exclusion list, the site's robots.txt and its signals.
 ///
 /// A [`Fetcher`](super::Fetcher) asks it by itself. Ask it directly to sort out URLs before they are queued.
 ///
@@ -49,7 +51,8 @@ pub enum ExclusionSource {
 pub struct Gate {
     bots: RwLock<Arc<Bots>>,
     list: ExclusionSource,
-    robots: RobotsCache,
+    robots_files: SiteCache<SiteRules>,
+    tdm_files: SiteCache<TdmFile>,
     pub(crate) turns: Arc<Turns>,
     pub(crate) http: Http,
     pub(crate) clock: Clock,
@@ -61,6 +64,7 @@ pub(super) struct Bots {
     has_retired: bool,
     /// Changes with the names and user agents, by which robots.txt is read.
     pub reading: String,
+    tag_reader: OnceLock<TagReader>,
 }
 
 impl Bots {
@@ -70,8 +74,14 @@ impl Bots {
         Arc::new(Self {
             reading: Key::of(&[&format!("{readers:?}")]).0.to_string(),
             has_retired: !profile.operator.retired_bots.is_empty(),
+            tag_reader: OnceLock::new(),
             conducts,
         })
+    }
+
+    pub fn tag_reader(&self) -> &TagReader {
+        self.tag_reader
+            .get_or_init(|| TagReader::for_bots(self.conducts.iter().flat_map(|bot| &bot.chain)))
     }
 
     #[inline]
@@ -103,10 +113,11 @@ impl Deref for GateBot {
 }
 
 /// A decision, with what a turn for the URL depends on.
-pub(super) struct Assessment {
+pub struct Assessment {
     pub decision: Decision,
-    pub listing: Listing,
-    pub crawl_delay: Duration,
+    pub files: SiteFiles,
+    pub(super) listing: Listing,
+    pub(super) crawl_delay: Duration,
 }
 
 impl Gate {
@@ -119,7 +130,8 @@ impl Gate {
     ) -> Self {
         Self {
             bots: Bots::of(profile).into(),
-            robots: RobotsCache::default(),
+            robots_files: SiteCache::default(),
+            tdm_files: SiteCache::default(),
             list,
             turns,
             http,
@@ -212,10 +224,7 @@ impl Gate {
     /// This takes no turn, so it keeps no pace. A [`Fetcher`](super::Fetcher) does.
     pub async fn ask(&self, url: &Url, bot: &str) -> Result<Decision, GateError> {
         let bot = self.bot(Some(bot))?;
-        let decision = match self
-            .assess(url, &bot, Patience::ForGapsOf(Duration::from_millis(100)))
-            .await
-        {
+        let decision = match self.assess(url, &bot, Patience::WITHOUT_BACK_OFF).await {
             Ok(Assessment { decision, .. }) | Err(Refusal::No(decision)) => decision,
             Err(Refusal::Unsure(error)) => return Err(error),
         };
@@ -230,48 +239,66 @@ impl Gate {
         })
     }
 
-    /// `patience` is for the turn that robots.txt needs, if it has to be fetched.
-    pub(super) async fn assess(
+    /// `patience` is for the turns that the site's files need, if they have to be fetched.
+    pub(crate) async fn assess(
         &self,
         url: &Url,
         bot: &GateBot,
         patience: Patience,
     ) -> Result<Assessment, Refusal> {
-        let mut listing = self.open_listing(url, bot).await?;
-        let site = match self.robots.cached(url, bot, &self.clock).await {
-            Some(site) => site,
-            None => {
-                let errand = ForRobotsTxt {
-                    gate: self,
-                    bot,
-                    page: url,
-                    patience,
-                    target_closed_for: Default::default(),
-                };
-                let site =
-                    Box::pin(self.robots.refresh(url, bot, &self.clock, errand.fetch())).await?;
-                // The fetch may have taken long enough for a removal to arrive.
-                listing = self.open_listing(url, bot).await?;
-                site
-            }
-        };
-        let robots = site.for_bot(bot);
+        self.open_listing(url, bot).await?;
+        let robots_txt = self.robots_files.get(self, url, bot, patience).await?;
+        let (mut files, path) = (
+            SiteFiles {
+                bot: bot.clone(),
+                robots_txt,
+                tdm_file: None,
+            },
+            path_and_query(url),
+        );
+        let robots = files.rules().robots.clone();
         let (verdict, crawl_delay) = (
-            robots.verdict(path_and_query(url)),
+            robots.verdict(path),
             robots.crawl_delay().unwrap_or_default(),
         );
+        let mut permissions = files.permissions(url, None, self.clock.now());
+        let tdm_matters = !(permissions.uses.left & TDM.denies).is_empty() && !holds_signals(path);
+        if verdict.allowed() && tdm_matters {
+            files.tdm_file = Some(self.tdm_files.get(self, url, bot, patience).await?);
+            permissions = files.permissions(url, None, self.clock.now());
+        }
+        let is_reserved = verdict.allowed() && permissions.forbids_fetching(path);
+        let uses = if verdict.allowed() {
+            permissions.uses
+        } else {
+            Allowance::of(bot.uses, Uses::ALL)
+        };
+        let line = if is_reserved {
+            permissions.reasons.iter().find_map(|cause| cause.line)
+        } else {
+            verdict.line
+        };
+        // A fetch may have taken long enough for a removal to arrive.
+        let listing = self.open_listing(url, bot).await?;
         let decision = Decision {
-            allowed: verdict.allowed(),
-            reason: GateReason::Robots(verdict.reason),
+            allowed: verdict.allowed() && !is_reserved,
+            reason: if is_reserved {
+                GateReason::Reserved
+            } else {
+                GateReason::Robots(verdict.reason)
+            },
             delay: least_delay(listing.status, bot).max(crawl_delay),
-            line: verdict.line,
-            failure: site.failure,
-            retry_after: site
+            failure: files.robots_txt.failure,
+            retry_after: files
+                .robots_txt
                 .rest_of_break(self.clock.now())
                 .filter(|_| !verdict.allowed()),
+            uses,
+            line,
         };
         Ok(Assessment {
             decision,
+            files,
             listing,
             crawl_delay,
         })
@@ -292,6 +319,11 @@ impl Gate {
                 decisions.push(self.ask(url, bot.name()).await?);
             }
         }
+        let uses = decisions
+            .iter()
+            .fold(Allowance::default(), |uses, decision| {
+                uses.and(decision.uses)
+            });
         let strictest = decisions.into_iter().rev().max_by_key(|decision| {
             (
                 !decision.allowed,
@@ -299,7 +331,9 @@ impl Gate {
                 decision.delay,
             )
         });
-        strictest.ok_or(GateError::UnknownBot(String::new()))
+        strictest
+            .map(|decision| Decision { uses, ..decision })
+            .ok_or(GateError::UnknownBot(String::new()))
     }
 
     /// What the list says, unless it excludes the URL.
@@ -320,6 +354,7 @@ impl Gate {
         Err(Refusal::No(Decision::refusal(
             reason,
             least_delay(listing.status, bot),
+            bot,
         )))
     }
 }

@@ -9,6 +9,7 @@ mod dns;
 mod errands;
 mod failure;
 mod fetcher;
+mod file_fetch;
 mod follower;
 mod gate;
 mod guard;
@@ -20,9 +21,9 @@ mod mirror_folder;
 mod portal_client;
 mod portal_feed;
 mod request;
-mod robots_cache;
-mod robots_fetch;
 mod sealed_file;
+mod site_cache;
+mod site_files;
 mod turns;
 mod worker;
 
@@ -42,19 +43,21 @@ pub use self::{
 /// What the rest of the crate uses.
 pub(crate) mod internal {
     pub use super::{
+        body::unpacked,
         connections::open_files_limit,
         decision::Listing,
         dns::{Dns, DnsError},
         errands::{ForPage, Refusal, host_key},
         fetcher::MAX_PAGE_BYTES,
-        gate::ExclusionSource,
+        file_fetch::{FileFetch, Outcome, ROBOTS_PATH},
+        gate::{Assessment, ExclusionSource},
         guard::Guard,
         http::{Http, tls_client_config},
         list_copy::ListCopy,
         mirror::{Feed, SyncError},
         portal_client::API_PATH,
         request::{Answer, ForVisitor, Hop, Request, Stop, redirect_target},
-        robots_fetch::{Outcome, RobotsFetch},
+        site_files::SiteFiles,
         turns::{
             BackOffs, Batch, Fleet, Ledger, MAX_BATCH, Patience, Reply, Signature, Ticket, Turns,
         },

@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout_at};
 use url::Url;
 
 use super::{Failure, Http, body::read_body, turns::Turn};
-use crate::{names::parse_url, pacing::Outcome};
+use crate::{names::parse_url, pacing::Outcome, signals::PageSignals};
 
 /// RFC 9309 section 2.3.1.2 asks for at least five.
 const MAX_REDIRECTS: usize = 5;
@@ -180,6 +180,16 @@ async fn exchange(
 }
 
 impl Answer {
+    /// Those in its headers.
+    pub fn signals(&self) -> PageSignals {
+        PageSignals::of_headers(
+            self.response
+                .headers()
+                .iter()
+                .map(|(name, value)| (name.as_str(), value.as_bytes())),
+        )
+    }
+
     /// Reads at most `limit` bytes, counted after decompression.
     pub async fn read(&mut self, limit: usize) -> Result<Vec<u8>, Failure> {
         let body = by(self.deadline, read_body(&mut self.response, limit)).await;

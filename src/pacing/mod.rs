@@ -72,7 +72,7 @@ impl From<Millis> for Duration {
 
 /// The least time between two requests that share a key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "portal", derive(utoipa::ToSchema), schema(value_type = Vec<i64>))]
 pub struct Gap(pub Key, pub Millis);
 
 /// All that limits one request.

@@ -11,7 +11,7 @@ use url::Url;
 pub(crate) use self::naming::is_among;
 #[cfg(feature = "portal")]
 pub(crate) use self::naming::without_repeats;
-use crate::{names::Host, robots::is_product_token};
+use crate::{names::Host, robots::is_product_token, signals::Uses};
 
 /// RFC 9309 section 2.4.
 const LONGEST_ROBOTS_CACHE: Duration = Duration::from_secs(24 * 3600);
@@ -108,6 +108,9 @@ pub struct Bot {
     #[cfg_attr(feature = "portal", schema(value_type = BTreeMap<String, String>))]
     pub purpose: Localized,
     pub keeps_index: bool,
+    /// What its pages are used for. Unset: anything.
+    #[cfg_attr(feature = "portal", schema(value_type = Option<Vec<crate::signals::Use>>))]
+    pub uses: Option<Uses>,
     /// Unset: that of the bot it falls back on.
     pub user_agent: Option<String>,
     /// The bot whose robots.txt group applies when this one has none.
@@ -156,6 +159,7 @@ pub struct Conduct {
     pub requests_at_once: u16,
     pub server_pause: Duration,
     pub renders_javascript: bool,
+    pub uses: Uses,
 }
 
 impl Conduct {
@@ -192,6 +196,7 @@ impl Profile {
             requests_at_once: bot.requests_at_once.unwrap_or(2),
             server_pause: bot.server_pause.unwrap_or_default(),
             renders_javascript: bot.renders_javascript.unwrap_or_default(),
+            uses: bot.uses.unwrap_or(Uses::ALL),
         }
     }
 
@@ -285,6 +290,11 @@ impl Profile {
                 ("robots_cache", "RFC 9309 allows 24 hours at most".into())
             } else if conduct.timeout.is_zero() {
                 ("timeout", "must be more than zero".into())
+            } else if conduct.uses.is_empty() {
+                (
+                    "uses",
+                    "name at least one of search, ai_input, ai_train and mining".into(),
+                )
             } else if conduct.requests_at_once == 0 {
                 ("requests_at_once", "must be at least 1".into())
             } else {

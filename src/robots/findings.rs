@@ -58,6 +58,19 @@ pub enum FindingCode {
     RelativeSitemap,
     Noindex,
     UnknownLine,
+    SignalMisspelt,
+    /// Its value does not parse.
+    SignalUnreadable,
+    /// It counts only in another place, such as a header.
+    SignalMisplaced,
+    SignalContradiction,
+    SignalOutsideGroup,
+    /// It stands under `*`, and a bot has a group of its own.
+    SignalLostByGroup,
+    LicenseNotEvaluated,
+    /// The page has a `noindex` for a bot that may not fetch it.
+    NoindexHidden,
+    TdmFileUnreadable,
 }
 
 #[derive(
@@ -90,8 +103,11 @@ impl FindingCode {
             | Self::NotUtf8
             | Self::GroupOnOneLine
             | Self::MisspeltKey
-            | Self::MissingColon => Severity::Warning,
-            Self::UnknownLine => Severity::Note,
+            | Self::MissingColon
+            | Self::SignalContradiction
+            | Self::SignalOutsideGroup
+            | Self::SignalLostByGroup => Severity::Warning,
+            Self::UnknownLine | Self::LicenseNotEvaluated => Severity::Note,
             _ => Severity::Problem,
         }
     }
@@ -106,6 +122,9 @@ pub struct Finding {
     /// Lines to write in place of this one, where the intent is plain.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<String>,
+    /// The header or tag, if the finding is about one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }
 
 impl Finding {
@@ -115,6 +134,7 @@ impl Finding {
             severity: code.severity(),
             line,
             fix: None,
+            text: None,
         }
     }
 }
@@ -315,7 +335,7 @@ fn resembles(value: &[u8], name: &str) -> bool {
         || is_within_edits(&written, &name, usize::from(name.len() > 6))
 }
 
-fn is_within_edits(written: &str, meant: &str, edits: usize) -> bool {
+pub fn is_within_edits(written: &str, meant: &str, edits: usize) -> bool {
     // The lengths are compared first, so that the costly edit distance is never computed for a long line.
     written.len().abs_diff(meant.len()) <= edits && strsim::osa_distance(written, meant) <= edits
 }

@@ -15,6 +15,7 @@ mod file;
 mod findings;
 mod groups;
 mod index;
+mod other_lines;
 mod pattern;
 mod rules;
 mod verdict;
@@ -30,9 +31,11 @@ pub use self::{
 pub(crate) mod internal {
     pub use super::{
         directive::is_product_token,
-        edit::{EditError, Suggestion, suggest_block},
+        edit::{EditError, Suggestion, add_to_every_group, editable, example_of, suggest_block},
         file::RobotsFile,
-        findings::{Finding, FindingCode, Severity, findings},
+        findings::{Finding, FindingCode, Severity, findings, is_within_edits},
         groups::applying_lines,
+        other_lines::{OtherLine, other_lines},
+        pattern::PathRule,
     };
 }

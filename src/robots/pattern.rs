@@ -59,6 +59,26 @@ pub(super) struct Shape {
     pub is_anchored: bool,
 }
 
+/// One pattern by itself, for other standards whose paths match as these do.
+#[derive(Debug)]
+pub struct PathRule(Box<[u8]>, Shape);
+
+impl PathRule {
+    pub fn new(written: &[u8]) -> Self {
+        let mut stored = Vec::new();
+        let (shape, _) = store(written, &mut stored);
+        Self(stored.into(), shape)
+    }
+
+    pub fn matches(&self, canonical_path: &str) -> bool {
+        matches(&self.0, self.1, canonical_path.as_bytes())
+    }
+
+    pub fn length(&self) -> usize {
+        self.0.len() + usize::from(self.1.is_anchored)
+    }
+}
+
 /// Appends the stored form of a rule's value, and returns the bytes that a path needs to match it.
 #[inline]
 pub(super) fn store(value: &[u8], out: &mut Vec<u8>) -> (Shape, ByteSet) {

@@ -8,6 +8,7 @@ mod listener;
 mod problem;
 pub(crate) mod proxy;
 mod turns;
+mod uses;
 
 use std::sync::{Arc, OnceLock};
 
@@ -43,6 +44,7 @@ pub fn gate_routes() -> OpenApiRouter<Sidecar> {
         .routes(routes!(checks::gate))
         .routes(routes!(turns::take))
         .routes(routes!(turns::report))
+        .routes(routes!(uses::uses))
 }
 
 /// The routes that only read the list.

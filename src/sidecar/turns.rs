@@ -59,14 +59,9 @@ pub async fn take(
     let url = parse_url(&request.url).map_err(|error| Error::invalid("url", error))?;
     let bot = gate.bot(Some(&request.bot))?;
     let wait = Duration::from_secs_f64(request.wait.clamp(0.0, LONGEST_WAIT.as_secs_f64()));
-    let errand = ForPage {
-        gate,
-        bot: &bot,
-        patience: Patience::Until(Instant::now() + wait),
-        is_part: false,
-    };
+    let errand = ForPage::new(gate, &bot, Patience::Until(Instant::now() + wait), false);
     let (decision, turn) = match errand.clear(&url, false).await {
-        Ok((decision, turn)) => (decision, Some(turn)),
+        Ok((assessed, turn)) => (assessed.decision, Some(turn)),
         Err(Refusal::No(decision)) => (decision, None),
         Err(Refusal::Unsure(error)) => return Err(error.into()),
     };

@@ -2,16 +2,20 @@
 
 use botportal::{
     internals::{
-        Entry, EntrySet, RobotsFile, Scope, Target,
+        Entry, EntrySet, FileSignals, PageSignals, RobotsFile, Scope, Sources, TagReader, Target,
+        TdmFile,
         export::{Format, export},
-        findings, import, logs, suggest_block,
+        file_findings, findings, import, logs, page_findings, suggest_block, suggest_no_ai,
     },
     names::parse_url,
     robots::Robots,
+    signals::Uses,
 };
 use jiff::Timestamp;
 
-const SEEDS: [&str; 9] = [
+const SEEDS: [&str; 11] = [
+    "User-agent: *\nContent-Signal: /a search=no, ai-train=yes\nContent-Usage: train-ai=n;a=1",
+    "a: noindex, max-snippet: 5, unavailable_after: Friday, 25-Jun-10 15:00:00 PST <noscript><meta name=robots content=none>",
     "User-agent: ExampleBot\nDisallow: /a*b$ # why\nAllow: /%7Ea\r\nCrawl-delay: 1.5\n\nUser-agent: *\nDisallow: /\nSitemap: /s",
     "https://user@Bücher.example.org:8443/a/../%41 b/?q=1#top",
     "*.shop.example.org/cart/",
@@ -61,6 +65,32 @@ fn robots(bytes: &[u8], text: &str) {
                 .allowed()
         );
     }
+}
+
+/// Every denied use has its cause.
+fn signals(bytes: &[u8], text: &str) {
+    let chain = ["ExampleBot".to_owned()];
+    let mut page = PageSignals::of_headers(
+        ["x-robots-tag", "content-usage", "tdm-reservation"].map(|name| (name, bytes)),
+    );
+    page.read_body(bytes, &TagReader::ALL_TAGS);
+    let (robots_txt, tdm_file) = (FileSignals::of(bytes, &chain), TdmFile::read(bytes));
+    let sources = Sources {
+        path_and_query: text,
+        robots_txt: &robots_txt,
+        tdm_file: tdm_file.as_ref(),
+        page: Some(&page),
+    };
+    let found = sources.permissions(&chain, Uses::ALL, Timestamp::UNIX_EPOCH);
+    assert_eq!(
+        found
+            .reasons
+            .iter()
+            .fold(Uses::NONE, |all, cause| all | cause.denies),
+        found.uses.denied
+    );
+    assert!(file_findings(bytes, &[&chain]).len() + page_findings(&page, &chain).len() <= 80);
+    _ = suggest_no_ai(text, &[chain.to_vec()], &["/".into()]);
 }
 
 /// What was typed is covered by its own entry, which survives being stored.
@@ -119,6 +149,7 @@ fn mutated_input_breaks_no_parser() {
         let text = String::from_utf8_lossy(&bytes);
         let outcome = std::panic::catch_unwind(|| {
             robots(&bytes, &text);
+            signals(&bytes, &text);
             target(&text);
             crate::exclusion_cases::assert_lazy_reading_agrees(&text);
             list(&bytes);

@@ -5,7 +5,7 @@ use std::{
 };
 
 /// From the bottom up.
-const LAYERS: &str = "names duration.rs robots profile exclusions pacing crawler i18n.rs error.rs sidecar portal/platform \
+const LAYERS: &str = "names duration.rs robots signals profile exclusions pacing crawler i18n.rs error.rs sidecar portal/platform \
     portal/auth portal/web portal/bots portal/entries portal/fleet portal/checker portal/claims portal/inbox \
     portal/admin portal/app cli";
 

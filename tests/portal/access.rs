@@ -99,9 +99,13 @@ async fn each_api_route_admits_only_its_roles() {
             .replace("claims/1", &format!("claims/{}", claim.id));
         let admitted: &[&str] = match route.as_str() {
             "profile" | "addresses/check" | "robots/check" | "robots/write" | "claims" => continue,
-            "gate" | "turns" | "turns/batch" | "fetches" | "workers/1" | "exclusions/vanished" => {
-                &["worker"]
-            }
+            "gate"
+            | "uses"
+            | "turns"
+            | "turns/batch"
+            | "fetches"
+            | "workers/1"
+            | "exclusions/vanished" => &["worker"],
             "exclusions" | "exclusions/changes" | "exclusions/check" => &["worker", "indexer"],
             "purges" | "purges/1" => &["indexer"],
             "addresses" | "addresses/retire" => &["provisioner"],

@@ -70,7 +70,10 @@ async fn each_bot_gets_its_verdict_from_one_fetch_with_the_crawlers_agent() {
         ["Example-AI", true, null, true],
     ]);
     assert_eq!(json!(rows), expected);
-    assert_eq!(site.paths(), ["/robots.txt"]);
+    assert_eq!(
+        site.paths(),
+        ["/robots.txt", "/.well-known/tdmrep.json", "/a"]
+    );
     assert_eq!(
         site.visits()[0].headers["user-agent"],
         "ExampleBot/1.0 (+https://example.net/bot)"
@@ -86,11 +89,11 @@ async fn bots_with_different_agents_fetch_separately() {
         .get(&format!("/bot/en/check?url={}", site.url("/")))
         .await
         .assert_says("As served to Second");
-    let agents: Vec<_> = site
+    let files = site
         .visits()
-        .iter()
-        .map(|visit| visit.headers["user-agent"].clone())
-        .collect();
+        .into_iter()
+        .filter(|visit| visit.path == "/robots.txt");
+    let agents = Vec::from_iter(files.map(|visit| visit.headers["user-agent"].clone()));
     assert_eq!(agents, ["ExampleBot", "Second"]);
 }
 

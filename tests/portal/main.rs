@@ -57,5 +57,6 @@ mod stores;
 mod translations;
 mod turns;
 mod upkeep;
+mod uses;
 mod walk;
 mod worker;

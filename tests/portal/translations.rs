@@ -93,7 +93,11 @@ conversation portal/inbox/store.rs View in all
 covers exclusions/target.rs Scope
 doubt portal/bots/visits.rs Doubt
 failure crawler/failure.rs Failure
+family signals/table.rs Family
 finding robots/findings.rs FindingCode
+signal-place signals/permissions.rs Source list
+topic portal/bots/changes.rs Topic
+use signals/uses.rs Use
 import-refusal exclusions/import/mod.rs Refusal
 import-skip exclusions/import/mod.rs SkipReason
 mail portal/platform/outbox/mod.rs MailState

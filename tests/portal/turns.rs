@@ -33,7 +33,7 @@ fn assert_about(wait: f64, seconds: f64) {
 async fn the_pause_holds_across_workers_for_a_domain_with_its_subdomains() {
     let (app, one, other) = two_mirrors(&two_bots(
         "",
-        "name = 'ExampleBot'\npause = '10m'",
+        "name = 'ExampleBot'\nuses = ['search']\npause = '10m'",
         "name = 'OtherBot'",
     ))
     .await;

@@ -48,7 +48,8 @@ async fn a_thousand_questions_at_once_cause_one_fetch() {
                 answers.iter().filter(|allowed| !**allowed).count(),
                 site.visits().len()
             ),
-            (111, round)
+            (111, 2 * round),
+            "robots.txt and tdmrep.json"
         );
         app.advance(3601).await;
     }
@@ -74,7 +75,7 @@ async fn rules_are_kept_for_the_profiles_time_and_failures_for_a_minute() {
     app.advance(61).await;
     assert_eq!(
         ask().await,
-        json!({"allowed": true, "reason": "no_matching_rule", "delay": 2.5, "user_agent": "ExampleBot"})
+        json!({"allowed": true, "reason": "no_matching_rule", "delay": 2.5, "uses": {"search": true}, "user_agent": "ExampleBot"})
     );
     site.robots("User-agent: *\nDisallow: /");
     app.advance(500).await;

@@ -27,6 +27,9 @@ pub enum Patience {
 }
 
 impl Patience {
+    /// For a request that has no gaps. It waits only for requests that are under way.
+    pub const WITHOUT_BACK_OFF: Self = Self::ForGapsOf(Duration::from_millis(100));
+
     fn left(self) -> Duration {
         match self {
             Self::Until(deadline) => deadline.saturating_duration_since(Instant::now()),

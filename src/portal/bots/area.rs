@@ -3,7 +3,7 @@ use futures_util::FutureExt;
 use utoipa_axum::routes;
 
 use super::{
-    addresses, api, links,
+    addresses, api, changes, links,
     pages::{address::AddressForm, bot, desk::RentalForm, legal},
     signing,
 };
@@ -13,6 +13,7 @@ pub const AREA: Area = Area {
     routes,
     start: &[
         |portal| addresses::adopt_profile(portal).boxed(),
+        |portal| changes::note_profile(portal).boxed(),
         |portal| signing::refresh(portal).boxed(),
     ],
     tasks: &[|portal| signing::keep_refreshing(portal).boxed()],
@@ -30,6 +31,7 @@ fn routes(web: &Web, routes: Routes) -> anyhow::Result<Routes> {
         .public(links::PRIVACY, get(legal::privacy))
         .fixed(links::IPS_JSON, get(api::list_as_json))
         .fixed(links::IPS_TEXT, get(api::list_as_text))
+        .fixed(links::CHANGES, get(changes::feed))
         .desk(links::ADDRESSES, forms::route::<RentalForm>())
         .api(routes!(api::profile))
         .api(routes!(api::check, api::check_log))

@@ -3,6 +3,7 @@
 pub(crate) mod addresses;
 mod api;
 mod area;
+mod changes;
 pub(super) mod links;
 pub(crate) mod logs;
 mod markdown;

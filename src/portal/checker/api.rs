@@ -51,7 +51,10 @@ pub async fn check(
 pub struct WriteRequest {
     /// Empty if the site has no file yet.
     robots_txt: String,
-    #[serde(deserialize_with = "up_to_one_past::<1000, _, _>")]
+    /// Writes "search yes, AI no" for every crawler, in place of a block. Then leave out `bots`.
+    #[serde(default)]
+    no_ai: bool,
+    #[serde(default, deserialize_with = "up_to_one_past::<1000, _, _>")]
     bots: Vec<String>,
     /// `/` for the whole site.
     #[serde(deserialize_with = "up_to_one_past::<MAX_PATHS, _, _>")]
@@ -79,7 +82,11 @@ pub async fn write(
     if trim_pasted(&paths).is_empty() {
         return Err(Error::invalid("paths", Message::new("suggest-no-path")).into());
     }
+    if request.no_ai && !request.bots.is_empty() {
+        return Err(Error::invalid("bots", Message::new("suggest-no-ai-bots")).into());
+    }
     let order = Order {
+        no_ai: request.no_ai,
         robots_txt: &request.robots_txt,
         bots: &request.bots,
         paths: &paths,

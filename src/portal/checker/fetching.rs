@@ -5,7 +5,7 @@ use url::Url;
 
 use super::Question;
 use crate::{
-    crawler::{Failure, ForVisitor, Http, RobotsFetch},
+    crawler::{Failure, FileFetch, ForVisitor, Http, ROBOTS_PATH},
     portal::platform::Result,
     profile::Conduct,
 };
@@ -13,14 +13,14 @@ use crate::{
 const FETCHES_AT_ONCE: usize = 8;
 
 /// Called before each request, a redirect's too; an error ends the check.
-type Permit<'a> = &'a (dyn Fn(&Url) -> Result<()> + Sync);
+pub type Permit<'a> = &'a (dyn Fn(&Url) -> Result<()> + Sync);
 
 /// One fetch per site and user agent, since sites answer user agents differently.
 pub async fn fetch_all(
     http: &Http,
     question: &mut Question,
     permit: Permit<'_>,
-) -> Result<Vec<(String, RobotsFetch)>> {
+) -> Result<Vec<(String, FileFetch)>> {
     if question.pasted.is_some() {
         return Ok(Vec::new());
     }
@@ -55,16 +55,16 @@ async fn fetch_either(
     asker: &Conduct,
     may_try_http: bool,
     permit: Permit<'_>,
-) -> Result<(Url, RobotsFetch)> {
+) -> Result<(Url, FileFetch)> {
     let errand = ForVisitor(permit);
-    let secure = RobotsFetch::of(http, &site, asker, &errand).await?;
+    let secure = FileFetch::of(http, &site, ROBOTS_PATH, asker, &errand).await?;
     let has_no_https = secure.hops.is_empty()
         && matches!(
             secure.outcome.failure(),
             Some(Failure::Connection | Failure::Tls)
         );
     if may_try_http && has_no_https {
-        let plain = RobotsFetch::of(http, &with_http(&site), asker, &errand).await?;
+        let plain = FileFetch::of(http, &with_http(&site), ROBOTS_PATH, asker, &errand).await?;
         if !plain.hops.is_empty() || plain.outcome.failure() != Some(Failure::Connection) {
             return Ok((site, plain));
         }

@@ -18,6 +18,8 @@ pub enum Action {
     /// The editor's text counts, even if it is empty.
     Test,
     Suggest,
+    /// Like `Suggest`, with `no_ai`.
+    NoAi,
     Download,
 }
 
@@ -31,6 +33,8 @@ pub struct CheckForm {
     #[serde(rename = "bot")]
     pub bots: Vec<String>,
     pub paths: String,
+    /// Whether the suggestion is "search yes, AI no", and not a block.
+    pub no_ai: bool,
     /// Whether the form showed checkboxes for the bots. If it did not, `bots` is ignored and all bots count as chosen.
     pub offers_bots: bool,
     /// Whether the question is about the site's live file, and not about `robots_txt`.
@@ -44,6 +48,10 @@ pub struct CheckForm {
 impl CheckForm {
     /// A button was pressed.
     pub fn ask(&mut self, mut action: Action) {
+        self.no_ai = action == Action::NoAi;
+        if self.no_ai {
+            action = Action::Suggest;
+        }
         // Bare paths name no site whose live file could be fetched, so the editor's text is tested instead.
         let has_site = addresses_in(&self.url)
             .iter()

@@ -3,10 +3,11 @@
 use serde::Serialize;
 use url::Url;
 
-use super::Report;
+use super::{Report, inspecting::PageState};
 use crate::{
     crawler::{Failure, Hop},
     robots::{Finding, Reason},
+    signals::Permissions,
 };
 
 #[derive(Serialize, utoipa::ToSchema)]
@@ -28,6 +29,13 @@ pub struct ResultJson<'a> {
     pub failure: Option<Failure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub excluded: Option<bool>,
+    /// Unset unless robots.txt allows the URL.
+    #[serde(flatten)]
+    pub permissions: Option<&'a Permissions>,
+    /// Whether the page's own headers and tags are included.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub page_read: bool,
 }
 
 #[derive(PartialEq, Serialize, utoipa::ToSchema)]
@@ -57,6 +65,8 @@ impl Report {
             group: self.group_of(result),
             failure: self.readings[result.reading].failure(),
             excluded: result.listed.map(|listed| listed.excluded),
+            permissions: result.reason.allows().then_some(&result.permissions),
+            page_read: matches!(result.page, PageState::Read),
         });
         let mut findings = Vec::new();
         for reading in &self.readings {
@@ -71,6 +81,10 @@ impl Report {
                 }
             }
         }
+        findings.extend(self.page_findings.iter().map(|(url, finding)| FindingJson {
+            finding,
+            file: Some(url),
+        }));
         let fetches = self.readings.iter().filter_map(|reading| {
             let served = reading.served.as_ref()?;
             Some(FetchJson {

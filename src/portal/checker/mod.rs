@@ -1,9 +1,10 @@
-//! Tests URLs against a site's robots.txt with the engine that workers use.
+//! Tests URLs against a site's robots.txt and signals with the engine that workers use.
 
 mod api;
 mod area;
 mod fetching;
 mod form;
+mod inspecting;
 mod json;
 pub(super) mod links;
 mod listing;
@@ -11,6 +12,7 @@ mod pages;
 mod question;
 mod report;
 mod second_reading;
+mod uses_view;
 mod view;
 mod writing;
 
@@ -65,13 +67,17 @@ async fn check(
         portal.limits.spend_on_site(url)
     };
     let sources = fetch_all(&portal.http, &mut question, &spend).await?;
+    let now = portal.clock.now();
     let mut report = portal
         .computing
-        .run(Asker::of(visitor), move || Report::new(question, sources))
+        .run(Asker::of(visitor), move || {
+            Report::new(question, sources, now)
+        })
         .await??;
     let is_ours = |name: &str| portal.profile().bot(name).is_some();
     portal
         .mirror
         .consult(|list| report.add_exclusions(is_ours, list))?;
+    report.inspect(&portal.http, is_ours, &spend, now).await?;
     Ok(report)
 }

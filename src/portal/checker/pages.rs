@@ -9,7 +9,7 @@ use super::{
     listing::{DiffLine, diff},
     question::MAX_URLS,
     second_reading::SecondReading,
-    view::{ReportView, Tone},
+    view::ReportView,
     writing::{self, Order},
 };
 use crate::{
@@ -46,6 +46,20 @@ impl CheckPage<'_> {
     fn hash(&self, text: &str) -> String {
         text_hash(text)
     }
+
+    /// What a finding's heading says and links to.
+    fn place_of_line(&self, file: &usize, line: &Option<u32>) -> Option<(String, String)> {
+        line.map(|line| {
+            (
+                self.page.t("finding-line").with("line", line).to_string(),
+                format!("#file-{file}-line-{line}"),
+            )
+        })
+    }
+
+    fn place_of_page(&self, url: &url::Url) -> Option<(String, String)> {
+        Some((self.page.readable(url), url.to_string()))
+    }
 }
 
 impl Proposal {
@@ -62,6 +76,7 @@ impl CheckForm {
         let mut query = form_urlencoded::Serializer::new(String::new());
         query.append_pair("url", self.url.trim());
         query.extend_pairs((self.asked == Some(Action::Suggest)).then_some(("asked", "suggest")));
+        query.extend_pairs(self.no_ai.then_some(("no_ai", "true")));
         query.extend_pairs((!self.paths.is_empty()).then_some(("paths", &self.paths)));
         if !page
             .web
@@ -84,7 +99,7 @@ impl Form for CheckForm {
     type Action = Action;
 
     /// `robots_txt` is left out, so that nobody can craft a link that shows their own text as a site's file.
-    const LINKED: &[&str] = &["url", "asked", "bot", "offers_bots", "paths"];
+    const LINKED: &[&str] = &["url", "asked", "bot", "offers_bots", "paths", "no_ai"];
 
     fn is_repeatable(_: &Action) -> bool {
         true
@@ -189,6 +204,7 @@ async fn propose(
         bots: &Vec::from_iter(bots.filter(|name| input.is_chosen(name))),
         paths: &input.paths,
         site: site.as_ref(),
+        no_ai: input.no_ai,
     };
     let suggestion = order.write(portal, asker).await?;
     let first = &before.addresses[0];

@@ -1,12 +1,13 @@
 use url::Url;
 
 use crate::{
-    crawler::RobotsFetch,
+    crawler::{FileFetch, ROBOTS_PATH},
     i18n::Message,
     names::{Host, has_scheme, parse_url, trim_pasted},
     portal::platform::{Error, Result, input},
     profile::{Conduct, Profile},
     robots::is_product_token,
+    signals::Uses,
 };
 
 pub const MAX_URLS: usize = 1000;
@@ -87,7 +88,7 @@ impl Question {
         let files = self
             .addresses
             .iter()
-            .map(|address| RobotsFetch::url_for(&address.url));
+            .map(|address| FileFetch::url_for(&address.url, ROBOTS_PATH));
         files.filter(|file| seen.insert(file.clone())).collect()
     }
 }
@@ -123,6 +124,7 @@ fn conduct_of(profile: &Profile, name: &str) -> Result<Conduct> {
         None if is_product_token(name) && name.len() <= 100 => Ok(Conduct {
             chain: vec![name.to_owned()],
             former_names: Vec::new(),
+            uses: Uses::ALL,
             ..profile.conduct(&profile.bots[0])
         }),
         None => Err(Error::invalid("bot", Message::new("check-bad-bot"))),

@@ -1,16 +1,18 @@
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
 use url::Url;
 
-use super::{Question, question::Address};
+use super::{Question, inspecting::PageState, question::Address};
 use crate::{
-    crawler::{Failure, Hop, ListView, Outcome, RobotsFetch},
+    crawler::{Failure, FileFetch, Hop, ListView, Outcome},
     exclusions::Status,
     i18n::Message,
     names::path_and_query,
     portal::platform::{Error, Result},
     profile::Conduct,
     robots::{Finding, FindingCode, Reason, Robots, RobotsFile, findings},
+    signals::{FileSignals, PageSignals, Permissions, Sources, TdmFile, file_findings},
 };
 
 /// Only files and URLs built for the purpose come near this.
@@ -23,6 +25,8 @@ pub struct Report {
     pub readings: Vec<Reading>,
     /// For each address, for each bot.
     pub results: Vec<CheckResult>,
+    /// Those about a page or a tdmrep.json, each with its address.
+    pub page_findings: Vec<(Url, Finding)>,
 }
 
 /// One file, and what the bots that got it make of it.
@@ -33,6 +37,9 @@ pub struct Reading {
     pub outcome: Outcome,
     /// The rules for each of the report's bots, in their order. `None` for a bot that was served another answer.
     pub robots: Vec<Option<Robots>>,
+    /// In the same order.
+    signals: Vec<FileSignals>,
+    pub tdm_file: Option<TdmFile>,
     pub findings: Vec<Finding>,
 }
 
@@ -61,9 +68,17 @@ pub struct CheckResult {
     pub line: Option<u32>,
     /// None where the exclusion list was not asked.
     pub listed: Option<Status>,
+    pub permissions: Permissions,
+    /// Whether no use is left before the fetch.
+    pub is_reserved: bool,
+    pub page: PageState,
 }
 
 impl CheckResult {
+    pub fn may_fetch(&self) -> bool {
+        self.reason.allows() && !self.is_excluded() && !self.is_reserved
+    }
+
     pub fn is_excluded(&self) -> bool {
         self.listed.is_some_and(|listed| listed.excluded)
     }
@@ -91,8 +106,29 @@ impl Reading {
                         .map(|bot| outcome.robots(&bot.chain))
                 })
                 .collect(),
+            signals: bots
+                .iter()
+                .map(|bot| FileSignals::of(outcome.body().unwrap_or_default(), &bot.chain))
+                .collect(),
+            tdm_file: None,
             findings: match &outcome {
-                Outcome::File(body) => findings(&RobotsFile::new(body), &names),
+                Outcome::File(body) => {
+                    let mut found = file_findings(
+                        body,
+                        &Vec::from_iter(bots.iter().map(|bot| bot.chain.as_slice())),
+                    );
+                    let lines = Vec::from_iter(found.iter().map(|finding| finding.line));
+                    let is_explained = |finding: &Finding| {
+                        finding.code == FindingCode::UnknownLine && lines.contains(&finding.line)
+                    };
+                    found.extend(
+                        findings(&RobotsFile::new(body), &names)
+                            .into_iter()
+                            .filter(|finding| !is_explained(finding)),
+                    );
+                    found.sort_by_key(|finding| finding.line);
+                    found
+                }
                 _ if matches!(status, Some(401 | 403)) => {
                     vec![Finding::new(FindingCode::BotRefused, None)]
                 }
@@ -134,6 +170,22 @@ impl Reading {
         }
     }
 
+    fn permissions(
+        &self,
+        url: &Url,
+        (index, bot): (usize, &Conduct),
+        page: Option<&PageSignals>,
+        now: Timestamp,
+    ) -> Permissions {
+        let sources = Sources {
+            path_and_query: path_and_query(url),
+            robots_txt: &self.signals[index],
+            tdm_file: self.tdm_file.as_ref(),
+            page,
+        };
+        sources.permissions(&bot.chain, bot.uses, now)
+    }
+
     fn rules_for(&self, url: &Url, bot: usize) -> Option<&Robots> {
         let governs = self
             .served
@@ -145,14 +197,18 @@ impl Reading {
 
 impl Report {
     /// `fetched` has each fetch with the user agent that made it.
-    pub fn new(question: Question, fetched: Vec<(String, RobotsFetch)>) -> Result<Self> {
+    pub fn new(
+        question: Question,
+        fetched: Vec<(String, FileFetch)>,
+        now: Timestamp,
+    ) -> Result<Self> {
         let Question {
             addresses,
             bots,
             pasted,
         } = question;
         let live = fetched.into_iter().map(|(user_agent, fetch)| {
-            let RobotsFetch {
+            let FileFetch {
                 url,
                 hops,
                 outcome,
@@ -171,13 +227,14 @@ impl Report {
 
         let (mut results, mut matching_time) = (Vec::new(), Duration::ZERO);
         for (address, Address { url, .. }) in addresses.iter().enumerate() {
-            for bot in 0..bots.len() {
+            for (bot, conduct) in bots.iter().enumerate() {
                 let mut candidates = readings.iter().enumerate();
                 let found = candidates
                     .find_map(|(index, reading)| Some((index, reading.rules_for(url, bot)?)));
                 let (reading, robots) = found.expect("every site was fetched for every user agent");
                 let started = Instant::now();
                 let verdict = robots.verdict(path_and_query(url));
+                let permissions = readings[reading].permissions(url, (bot, conduct), None, now);
                 matching_time += started.elapsed();
                 results.push(CheckResult {
                     address,
@@ -186,6 +243,10 @@ impl Report {
                     reason: verdict.reason,
                     line: verdict.line,
                     listed: None,
+                    is_reserved: verdict.allowed()
+                        && permissions.forbids_fetching(path_and_query(url)),
+                    permissions,
+                    page: PageState::NotFetched,
                 });
             }
             if matching_time > MATCHING_TIME_LIMIT {
@@ -197,7 +258,21 @@ impl Report {
             bots,
             readings,
             results,
+            page_findings: Vec::new(),
         })
+    }
+
+    pub(super) fn permissions(
+        &self,
+        result: &CheckResult,
+        page: Option<&PageSignals>,
+        now: Timestamp,
+    ) -> Permissions {
+        let (url, bot) = (
+            &self.addresses[result.address].url,
+            (result.bot, &self.bots[result.bot]),
+        );
+        self.readings[result.reading].permissions(url, bot, page, now)
     }
 
     /// Whether all addresses are judged by the file at one place, however many user agents asked for it.

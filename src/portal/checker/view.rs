@@ -5,6 +5,7 @@ use super::{
     listing::{ListedLine, listing},
     report::{CheckResult, Reading},
     second_reading::SecondReading,
+    uses_view::UsesView,
 };
 use crate::{
     i18n::Message,
@@ -29,7 +30,9 @@ pub struct Summary {
 
 pub struct Cell {
     pub tone: Tone,
+    pub label: Text,
     pub reason: Text,
+    pub uses: Option<UsesView>,
     /// The id of the deciding line in its listing.
     pub anchor: Option<String>,
     pub is_excluded: bool,
@@ -93,20 +96,25 @@ fn summary(page: &Frame, report: &Report, bot: usize) -> Summary {
     let count = |is_counted: fn(&CheckResult) -> bool| {
         results.iter().filter(|result| is_counted(result)).count()
     };
-    let (total, visited) = (
-        results.len(),
-        count(|result| result.reason.allows() && !result.is_excluded()),
-    );
+    let (total, visited) = (results.len(), count(CheckResult::may_fetch));
     let (tone, key) = match visited {
         0 if count(CheckResult::is_excluded) == total => (Tone::Blocked, "summary-excluded"),
         0 if count(|result| result.reason == Reason::Unreachable) == total => {
             (Tone::Blocked, "summary-unreachable")
         }
+        0 if count(|result| result.is_reserved) == total => (Tone::Blocked, "summary-reserved"),
         0 => (Tone::Blocked, "summary-blocked"),
         _ if visited == total => (Tone::Allowed, "summary-allowed"),
         _ => (Tone::Mixed, "summary-mixed"),
     };
     let mut notes = Vec::new();
+    let limited = count(|result| result.may_fetch() && !result.permissions.uses.denied.is_empty());
+    notes.extend((limited > 0).then(|| {
+        page.t("summary-limited")
+            .with("count", limited)
+            .with("total", total)
+    }));
+    let tone = if limited > 0 { Tone::Mixed } else { tone };
     let reading = results[0].reading;
     if results.iter().all(|result| result.reading == reading)
         && let Some(robots) = &report.readings[reading].robots[bot]
@@ -142,17 +150,25 @@ fn summary(page: &Frame, report: &Report, bot: usize) -> Summary {
 }
 
 fn cell(page: &Frame, result: &CheckResult) -> Cell {
-    let reason =
-        Message::variant("reason", result.reason).with("line", result.line.unwrap_or_default());
+    let reason = match result.is_reserved {
+        true => Message::new("result-reserved-why"),
+        false => {
+            Message::variant("reason", result.reason).with("line", result.line.unwrap_or_default())
+        }
+    };
+    let (tone, label) = match result.reason.allows() {
+        true if result.is_reserved => (Tone::Blocked, "result-reserved"),
+        true => (Tone::Allowed, "result-allowed"),
+        false => (Tone::Blocked, "result-blocked"),
+    };
     Cell {
-        tone: if result.reason.allows() {
-            Tone::Allowed
-        } else {
-            Tone::Blocked
-        },
+        tone,
+        label: page.t(label),
+        uses: UsesView::of(page, result),
         reason: page.say(&reason),
         anchor: result
             .line
+            .filter(|_| !result.is_reserved)
             .map(|line| format!("file-{}-line-{line}", result.reading)),
         is_excluded: result.is_excluded(),
     }

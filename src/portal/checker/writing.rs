@@ -6,6 +6,7 @@ use crate::{
     names::{Host, has_scheme, parse_url, path_and_query, trim_pasted},
     portal::platform::{Error, Portal, Result, computing::Asker, input},
     robots::{EditError, Suggestion, suggest_block},
+    signals::suggest_no_ai,
 };
 
 pub const MAX_PATHS: usize = 100;
@@ -18,13 +19,15 @@ pub struct Order<'a> {
     pub paths: &'a str,
     /// The site whose file it is, if known.
     pub site: Option<&'a Host>,
+    /// Asks for "search yes, AI no" in place of a block. That is for every crawler, so `bots` is ignored.
+    pub no_ai: bool,
 }
 
 impl Order<'_> {
     pub async fn write(self, portal: &Portal, asker: Asker) -> Result<Suggestion> {
         let name = |name: &String| Ok(portal.gate.bot(Some(name))?.name().to_owned());
         let chosen: Vec<_> = self.bots.iter().map(name).collect::<Result<_>>()?;
-        if chosen.is_empty() {
+        if chosen.is_empty() && !self.no_ai {
             return Err(Error::invalid("bot", Message::new("suggest-no-bot")));
         }
         let paths = rule_paths(self.paths, self.site)
@@ -35,8 +38,11 @@ impl Order<'_> {
             .into_iter()
             .map(|bot| bot.chain)
             .collect();
-        let text = self.robots_txt.to_owned();
-        let write = move || suggest_block(&text, &chains, &chosen, &paths);
+        let (text, no_ai) = (self.robots_txt.to_owned(), self.no_ai);
+        let write = move || match no_ai {
+            true => suggest_no_ai(&text, &chains, &paths),
+            false => suggest_block(&text, &chains, &chosen, &paths),
+        };
         portal.computing.run(asker, write).await?.map_err(refusal)
     }
 }
@@ -44,7 +50,7 @@ impl Order<'_> {
 pub fn refusal(error: EditError) -> Error {
     let field = match error {
         EditError::Path | EditError::Unsafe => "paths",
-        EditError::WebPage | EditError::TooLarge => "robots_txt",
+        EditError::WebPage | EditError::TooLarge | EditError::SignalInTheWay => "robots_txt",
     };
     Error::invalid(field, Message::variant("suggest-error", error))
 }

@@ -1,11 +1,13 @@
 //! Changes an owner's file so that it blocks some bots from some paths, and nothing else.
 
+mod every_group;
 mod glob;
 mod plan;
 mod proof;
 mod splice;
 mod terms;
 
+pub use self::every_group::add_to_every_group;
 use self::{glob::Glob, plan::Style, terms::Terms};
 use super::{MAX_FILE_BYTES, RobotsFile};
 
@@ -31,17 +33,12 @@ pub enum EditError {
     TooLarge,
     #[error("no rule blocks these paths and leaves the others as they are")]
     Unsafe,
+    #[error("a Content-Signal line in the file would win against the new one")]
+    SignalInTheWay,
 }
 
-/// Blocks `paths` for the `chosen` bots. `chains` has every bot of the operator, chosen or not.
-///
-/// Every other verdict, delay and extension line stays as it was, for these bots and for all others.
-pub fn suggest_block(
-    text: &str,
-    chains: &[Vec<String>],
-    chosen: &[String],
-    paths: &[String],
-) -> Result<Suggestion, EditError> {
+/// The text to start from, if it and the paths are fit for an edit.
+pub fn editable(text: &str, paths: &[String]) -> Result<String, EditError> {
     let is_unsafe = |c: char| c.is_whitespace() || c.is_control() || c == '#';
     if paths
         .iter()
@@ -55,6 +52,24 @@ pub fn suggest_block(
     } else if file.is_cut {
         return Err(EditError::TooLarge);
     }
+    Ok(file.to_text())
+}
+
+/// A path that the pattern matches.
+pub fn example_of(pattern: &str) -> String {
+    Glob::new(pattern.as_bytes()).example()
+}
+
+/// Blocks `paths` for the `chosen` bots. `chains` has every bot of the operator, chosen or not.
+///
+/// Every other verdict, delay and extension line stays as it was, for these bots and for all others.
+pub fn suggest_block(
+    text: &str,
+    chains: &[Vec<String>],
+    chosen: &[String],
+    paths: &[String],
+) -> Result<Suggestion, EditError> {
+    let before = editable(text, paths)?;
     // Each bot is handled after the bot that it falls back on, whose new rules may already cover it.
     let mut chains: Vec<_> = chains.iter().map(Vec::as_slice).collect();
     chains.sort_by_key(|chain| chain.len());
@@ -62,7 +77,7 @@ pub fn suggest_block(
         .into_iter()
         .partition(|chain| chosen.contains(&chain[0]));
     let task = Task {
-        before: file.to_text(),
+        before,
         blocks: paths
             .iter()
             .map(|path| Glob::new(path.as_bytes()))

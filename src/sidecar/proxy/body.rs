@@ -1,6 +1,6 @@
 //! Hands a site's body to the crawler.
 
-use std::{convert::Infallible, time::Duration};
+use std::{borrow::Cow, time::Duration};
 
 use axum::body::{Body, Bytes};
 use futures_util::{StreamExt, stream};
@@ -9,35 +9,49 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use crate::crawler::{Answer, Failure, FetchError, MAX_PAGE_BYTES};
+use crate::crawler::{Answer, Failure, MAX_PAGE_BYTES, unpacked};
 
 /// A body of this length is read whole, and leaves in one write with its headers.
-const SHORT_BYTES: u64 = 64 << 10;
+pub const SHORT_BYTES: u64 = 64 << 10;
 /// A crawler that has held up a body for longer is to blame for its timeout.
 const SLOW_READER: Duration = Duration::from_millis(250);
 
-pub async fn passed_on(mut answer: Answer) -> Result<Body, Failure> {
-    if answer
-        .response
-        .content_length()
-        .is_none_or(|length| length > SHORT_BYTES)
-    {
-        return Ok(streamed(answer));
-    }
-    let mut pieces = Vec::new();
+#[derive(Debug, thiserror::Error)]
+pub enum BodyError {
+    #[error("the page is larger than the limit of 16 MiB")]
+    TooLarge,
+    #[error(transparent)]
+    Site(#[from] Failure),
+}
+
+/// The body as the site sent it.
+pub async fn whole(answer: &mut Answer) -> Result<Bytes, BodyError> {
+    let (mut pieces, mut length) = (Vec::new(), 0);
     while let Some(piece) = answer.next_piece(false).await? {
+        length = within_limit(length + piece.len())?;
         pieces.push(piece);
     }
     Ok(match pieces.len() {
-        0 | 1 => pieces.pop().unwrap_or_default().into(),
-        _ => Body::from_stream(stream::iter(pieces).map(Ok::<_, Infallible>)),
+        0 | 1 => pieces.pop().unwrap_or_default(),
+        _ => pieces.concat().into(),
     })
+}
+
+pub fn decompressed<'a>(answer: &Answer, sent: &'a [u8]) -> Result<Cow<'a, [u8]>, BodyError> {
+    let body = unpacked(answer.response.headers(), sent, MAX_PAGE_BYTES + 1)?;
+    within_limit(body.len()).map(|_| body)
+}
+
+fn within_limit(length: usize) -> Result<usize, BodyError> {
+    (length <= MAX_PAGE_BYTES)
+        .then_some(length)
+        .ok_or(BodyError::TooLarge)
 }
 
 /// An error ends the crawler's connection, so that it cannot take a cut body for a whole one.
 ///
 /// A task of its own reads the site, so that the bot's timeout also ends a request whose crawler has stopped reading.
-fn streamed(answer: Answer) -> Body {
+pub fn streamed(answer: Answer) -> Body {
     let (sender, mut receiver) = mpsc::channel(4);
     let reading = tokio::spawn(read_into(sender, answer));
     let end = stream::once(reading)
@@ -46,13 +60,10 @@ fn streamed(answer: Answer) -> Body {
     Body::from_stream(pieces.map(Ok).chain(end.map(Err)))
 }
 
-async fn read_into(sender: mpsc::Sender<Bytes>, mut answer: Answer) -> Result<(), FetchError> {
+async fn read_into(sender: mpsc::Sender<Bytes>, mut answer: Answer) -> Result<(), BodyError> {
     let (mut length, mut held_up) = (0, Duration::ZERO);
     while let Some(piece) = answer.next_piece(held_up > SLOW_READER).await? {
-        length += piece.len();
-        if length > MAX_PAGE_BYTES {
-            return Err(FetchError::TooLarge);
-        }
+        length = within_limit(length + piece.len())?;
         let start = Instant::now();
         let sent = timeout_at(answer.deadline, sender.send(piece)).await;
         sent.ok().and_then(Result::ok).ok_or(Failure::Timeout)?;

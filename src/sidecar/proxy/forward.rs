@@ -8,11 +8,13 @@ use axum::{
 };
 use tokio::time::Instant;
 
-use super::{body, headers, refusals};
+use super::{
+    body::{self, BodyError},
+    headers, refusals,
+};
 use crate::{
     crawler::{
-        Answer, Failure, FetchError, ForPage, MAX_PAGE_BYTES, Patience, Refusal, Request, Stop,
-        redirect_target,
+        Answer, Failure, ForPage, MAX_PAGE_BYTES, Patience, Refusal, Request, Stop, redirect_target,
     },
     names::parse_url,
     sidecar::Sidecar,
@@ -40,12 +42,13 @@ async fn try_forward(
         .parts()
         .map_err(|stale| refusals::of_gate_error(stale.into()))?;
     let bot = gate.bot(bot).map_err(refusals::of_gate_error)?;
-    let errand = ForPage {
+    let is_part = headers::is_part_of_page(&sent.headers);
+    let errand = ForPage::new(
         gate,
-        bot: &bot,
-        patience: Patience::Until(Instant::now() + PATIENCE),
-        is_part: headers::is_part_of_page(&sent.headers),
-    };
+        &bot,
+        Patience::Until(Instant::now() + PATIENCE),
+        is_part,
+    );
     let request = Request {
         method: sent.method,
         url,
@@ -56,14 +59,18 @@ async fn try_forward(
         follows_redirects: false,
     };
     match request.send(&gate.http, &errand, |_, _| ()).await {
-        Ok(answer) => pass_on(answer).await,
+        Ok(answer) => pass_on(answer, &errand, headers::accepts_unusable(&sent.headers)).await,
         Err(Stop::Failed(failure)) => Err(refusals::of_failure(failure)),
         Err(Stop::Refused((_, Refusal::No(decision)))) => Err(refusals::of_decision(decision)),
         Err(Stop::Refused((_, Refusal::Unsure(error)))) => Err(refusals::of_gate_error(error)),
     }
 }
 
-async fn pass_on(mut answer: Answer) -> Result<Response, Response> {
+async fn pass_on(
+    mut answer: Answer,
+    errand: &ForPage<'_>,
+    accepts_unusable: bool,
+) -> Result<Response, Response> {
     let (status, length) = (answer.response.status(), answer.response.content_length());
     // A crawler would follow a redirect to `ftp:` or the like without its proxy.
     let redirects =
@@ -72,15 +79,37 @@ async fn pass_on(mut answer: Answer) -> Result<Response, Response> {
         return Err(refusals::of_failure(Failure::BadRedirect));
     }
     if length.is_some_and(|length| length > MAX_PAGE_BYTES as u64) {
-        return Err(refusals::too_large(FetchError::TooLarge));
+        return Err(refusals::of_body_error(BodyError::TooLarge));
+    }
+    // HTML may have a signal anywhere, so none of it leaves before all has been read.
+    let signals = answer.signals();
+    let is_html = status.is_success() && signals.may_be_html();
+    let held = match is_html || length.is_some_and(|length| length <= body::SHORT_BYTES) {
+        true => Some(
+            body::whole(&mut answer)
+                .await
+                .map_err(refusals::of_body_error)?,
+        ),
+        false => None,
+    };
+    let html = held
+        .as_ref()
+        .filter(|_| is_html)
+        .map(|sent| body::decompressed(&answer, sent));
+    let (permissions, is_unusable) = errand.judge(
+        &answer,
+        signals,
+        html.transpose()
+            .map_err(refusals::of_body_error)?
+            .as_deref(),
+    );
+    if is_unusable && !accepts_unusable {
+        return Err(refusals::reserved(permissions));
     }
     let mut headers = std::mem::take(answer.response.headers_mut());
     headers::clean_for_crawler(&mut headers);
-    let mut response = Response::new(
-        body::passed_on(answer)
-            .await
-            .map_err(refusals::of_failure)?,
-    );
+    headers::add_permissions(&mut headers, &permissions);
+    let mut response = Response::new(held.map_or_else(|| body::streamed(answer), Into::into));
     (*response.status_mut(), *response.headers_mut()) = (status, headers);
     Ok(response)
 }

@@ -1,6 +1,8 @@
 //! Which headers pass the proxy.
 
-use axum::http::{HeaderMap, HeaderName, header};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
+
+use crate::signals::Permissions;
 
 /// Only these reach a site. A list of what to remove could miss a credential, such as `X-Api-Key`.
 fn may_reach_site(name: &HeaderName) -> bool {
@@ -58,4 +60,20 @@ pub fn clean_for_crawler(headers: &mut HeaderMap) {
 pub fn is_part_of_page(sent: &HeaderMap) -> bool {
     sent.get("sec-fetch-dest")
         .is_some_and(|place| !place.is_empty() && place != "document")
+}
+
+pub fn accepts_unusable(sent: &HeaderMap) -> bool {
+    sent.get("botportal-accept")
+        .is_some_and(|value| value.as_bytes().eq_ignore_ascii_case(b"unusable"))
+}
+
+pub fn add_permissions(headers: &mut HeaderMap, permissions: &Permissions) {
+    let uses = HeaderValue::try_from(permissions.uses.left.to_string());
+    headers.insert("botportal-uses", uses.expect("the uses' names are ASCII"));
+    if !permissions.follow {
+        headers.insert("botportal-follow", HeaderValue::from_static("no"));
+    }
+    if let Some(length) = permissions.snippet {
+        headers.insert("botportal-snippet", length.into());
+    }
 }

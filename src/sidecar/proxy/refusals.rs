@@ -7,6 +7,7 @@ use axum::{
     response::{AppendHeaders, IntoResponse, Response},
 };
 
+use super::body::BodyError;
 use crate::crawler::{Decision, Failure, GateError, GateReason};
 
 /// After how many seconds a crawler should try again while the proxy has no current list.
@@ -45,6 +46,10 @@ pub fn address(text: impl Display) -> Response {
     forbidden("address", text)
 }
 
+pub fn reserved(text: impl Display) -> Response {
+    forbidden("reserved", text)
+}
+
 pub fn credentials(text: impl Display) -> Response {
     let challenge = ("proxy-authenticate", "Basic realm=\"botportal\"");
     own_answer(
@@ -59,6 +64,7 @@ pub fn of_decision(decision: Decision) -> Response {
     match (decision.reason, decision.failure, decision.retry_after) {
         (GateReason::Excluded, ..) => forbidden("excluded", decision),
         (GateReason::Paused, ..) => forbidden("paused", decision),
+        (GateReason::Reserved, ..) => reserved(decision),
         (_, Some(failure @ (Failure::NotPublic | Failure::Port)), _) => address(failure),
         (.., Some(wait)) => {
             let seconds = (wait.as_secs_f64().ceil() as u64).max(1);
@@ -94,11 +100,15 @@ pub fn of_failure(failure: Failure) -> Response {
     own_answer(status, ("botportal-failure", failure.into()), None, failure)
 }
 
-pub fn too_large(text: impl Display) -> Response {
-    own_answer(
-        StatusCode::BAD_GATEWAY,
-        ("botportal-failure", "too_large"),
-        None,
-        text,
-    )
+/// For a body that could not be read.
+pub fn of_body_error(error: BodyError) -> Response {
+    match error {
+        BodyError::Site(failure) => of_failure(failure),
+        BodyError::TooLarge => own_answer(
+            StatusCode::BAD_GATEWAY,
+            ("botportal-failure", "too_large"),
+            None,
+            error,
+        ),
+    }
 }

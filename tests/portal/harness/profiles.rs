@@ -1,15 +1,20 @@
 //! Profiles for tests, as TOML.
 
-/// A profile of one bot that does not pause, with more of its keys.
+/// A profile of one search bot that does not pause, with more of its keys.
 pub fn quick_profile(keys: &str) -> String {
     let pause = if keys.contains("pause") {
         ""
     } else {
         "pause = '0s'"
     };
+    let uses = if keys.contains("uses") {
+        ""
+    } else {
+        "uses = ['search']"
+    };
     format!(
         "[operator]\nname = 'Test'\ncontact = 'bot@example.net'\nabout = {{ en = 'e', de = 'd' }}\n\
-         [[bots]]\nname = 'ExampleBot'\npurpose = {{ en = 'e', de = 'd' }}\nkeeps_index = true\n{pause}\n{keys}"
+         [[bots]]\nname = 'ExampleBot'\npurpose = {{ en = 'e', de = 'd' }}\nkeeps_index = true\n{pause}\n{uses}\n{keys}"
     )
 }
 

@@ -22,6 +22,7 @@ use crate::{
         web::{Frame, Prepared, Router, Web},
     },
     profile::{Bot, Conduct, Section},
+    signals::{Family, SIGNALS, Uses},
 };
 
 #[derive(Template)]
@@ -47,6 +48,47 @@ impl BotPage<'_> {
         chain
             .find(|bot| bot.user_agent.is_some())
             .map(|bot| bot.name.as_str())
+    }
+
+    /// The signals that deny any of the bots' uses. Each row has one family's examples that deny the same.
+    fn signals(&self) -> Vec<(Family, Vec<String>, Uses)> {
+        let (used, mut rows) = (
+            self.bots
+                .iter()
+                .fold(Uses::NONE, |all, (_, bot)| all | bot.uses),
+            Vec::<(Family, Vec<_>, Uses)>::new(),
+        );
+        for signal in SIGNALS
+            .into_iter()
+            .filter(|signal| !(signal.denies & used).is_empty())
+        {
+            match rows
+                .iter_mut()
+                .find(|row| (row.0, row.2) == (signal.family, signal.denies & used))
+            {
+                Some((_, examples, _)) => examples.push(signal.example()),
+                None => rows.push((signal.family, vec![signal.example()], signal.denies & used)),
+            }
+        }
+        rows
+    }
+
+    fn names_of(&self, uses: &Uses) -> String {
+        self.page.language.list(&Vec::from_iter(
+            uses.iter()
+                .map(|one| self.page.variant("use", &one).to_string()),
+        ))
+    }
+
+    /// The bots that have any of these uses.
+    fn bots_with(&self, uses: &Uses) -> String {
+        let bots = self
+            .bots
+            .iter()
+            .filter(|(_, bot)| !(bot.uses & *uses).is_empty());
+        self.page
+            .language
+            .list(&Vec::from_iter(bots.map(|(bot, _)| &bot.name)))
     }
 
     fn html_of(&self, section: &Section) -> String {

@@ -1,4 +1,4 @@
-//! Fetches robots.txt as RFC 9309 section 2.3 describes.
+//! Fetches robots.txt as RFC 9309 section 2.3 describes, and a site's other files in the same way.
 
 use std::time::{Duration, Instant};
 
@@ -15,9 +15,11 @@ use crate::{
     robots::{MAX_FILE_BYTES, Robots},
 };
 
-/// What a site answered when asked for its robots.txt.
+pub const ROBOTS_PATH: &str = "/robots.txt";
+
+/// What a site answered when asked for such a file.
 #[derive(Debug, Clone)]
-pub struct RobotsFetch {
+pub struct FileFetch {
     /// The address first asked for. The rules hold for its origin, wherever redirects led.
     pub url: Url,
     /// Each request that got an answer.
@@ -36,15 +38,16 @@ pub enum Outcome {
     Unreachable(Failure),
 }
 
-impl RobotsFetch {
-    /// Fetches the robots.txt that governs `page`.
+impl FileFetch {
+    /// Fetches the file at this path of the page's origin.
     pub async fn of<E: Errand>(
         http: &Http,
         page: &Url,
+        path: &str,
         conduct: &Conduct,
         errand: &E,
     ) -> Result<Self, E::Refusal> {
-        let (started, url, mut hops) = (Instant::now(), Self::url_for(page), Vec::new());
+        let (started, url, mut hops) = (Instant::now(), Self::url_for(page, path), Vec::new());
         let request = Request::get(url.clone(), &conduct.user_agent, conduct.timeout);
         let on_answer = |url: &Url, status| {
             hops.push(Hop {
@@ -67,9 +70,9 @@ impl RobotsFetch {
         })
     }
 
-    pub fn url_for(page: &Url) -> Url {
+    pub fn url_for(page: &Url, path: &str) -> Url {
         let mut url = page.clone();
-        url.set_path("/robots.txt");
+        url.set_path(path);
         url.set_query(None);
         url.set_fragment(None);
         url
