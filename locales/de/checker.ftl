@@ -65,7 +65,7 @@ page-snippet = { $count ->
        *[other] Ein Auszug darf höchstens { $count } Zeichen haben.
     }
 page-not-fetched = Die Seite selbst wurde nicht gelesen und kann mehr ausschließen. Ein Live-Test liest bis zu { $limit } Seiten.
-page-status = Die Seite antwortete mit Status { $status }. Ihre eigenen Signale sind deshalb unbekannt.
+page-status = Die Seite antwortete mit Status { $status }. Deshalb wurden nur ihre Header gelesen.
 page-failed = Die Seite ließ sich nicht lesen. Ihre eigenen Signale sind deshalb unbekannt.
 page-redirect = Die Seite leitet weiter. Teste ihr Ziel:
 finding-signal_misspelt = Ein Wort in diesem Signal ist falsch geschrieben oder hat keinen gültigen Wert. Dieser Teil sagt also nichts.

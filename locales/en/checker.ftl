@@ -65,7 +65,7 @@ page-snippet = { $count ->
        *[other] An excerpt may have { $count } characters at most.
     }
 page-not-fetched = The page itself was not read, and may rule out more. A live test reads up to { $limit } pages.
-page-status = The page answered with status { $status }, so its own signals are unknown.
+page-status = The page answered with status { $status }, so only its headers were read.
 page-failed = The page could not be read, so its own signals are unknown.
 page-redirect = The page redirects. Test its target:
 finding-signal_misspelt = A word in this signal is misspelt or has no valid value, so that part says nothing.

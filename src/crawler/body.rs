@@ -27,7 +27,7 @@ pub(super) async fn read_body(response: &mut Response, limit: usize) -> Result<V
     Ok(body)
 }
 
-/// The compressions to undo, the last one first. Empty if any is unknown.
+/// The compressions to undo, the last one first. Servers also name things here that are none, such as `utf-8`.
 fn encodings(headers: &HeaderMap) -> Vec<&'static str> {
     let lines = headers.get_all(header::CONTENT_ENCODING).iter().rev();
     let names = lines
@@ -38,13 +38,7 @@ fn encodings(headers: &HeaderMap) -> Vec<&'static str> {
             .into_iter()
             .find(|known| name.eq_ignore_ascii_case(known.as_bytes()))
     };
-    Option::from_iter(
-        names
-            .filter(|name| !name.eq_ignore_ascii_case(b"identity"))
-            .take(MOST_ENCODINGS)
-            .map(known),
-    )
-    .unwrap_or_default()
+    names.filter_map(known).take(MOST_ENCODINGS).collect()
 }
 
 /// Up to `limit` bytes of a body that was sent with these headers.

@@ -21,6 +21,7 @@ pub struct Listing {
     pub status: Status,
     /// One for each slow-down that covers the URL.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "portal", schema(value_type = Vec<Vec<i64>>))]
     pub gaps: Vec<Gap>,
 }
 

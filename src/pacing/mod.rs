@@ -72,7 +72,6 @@ impl From<Millis> for Duration {
 
 /// The least time between two requests that share a key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "portal", derive(utoipa::ToSchema), schema(value_type = Vec<i64>))]
 pub struct Gap(pub Key, pub Millis);
 
 /// All that limits one request.
@@ -87,6 +86,7 @@ pub struct Limits {
     /// After this time, a turn ends by itself.
     pub timeout: Millis,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "portal", schema(value_type = Vec<Vec<i64>>))]
     pub gaps: Vec<Gap>,
 }
 

@@ -31,7 +31,7 @@ pub use self::{
 pub(crate) mod internal {
     pub use super::{
         directive::is_product_token,
-        edit::{EditError, Suggestion, add_to_every_group, editable, example_of, suggest_block},
+        edit::{EditError, Glob, Suggestion, add_to_every_group, editable, suggest_block},
         file::RobotsFile,
         findings::{Finding, FindingCode, Severity, findings, is_within_edits},
         groups::applying_lines,

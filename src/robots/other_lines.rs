@@ -1,6 +1,9 @@
 //! Lines that RFC 9309 does not define, for readers of other standards.
 
-use super::{RobotsFile, directive::Key};
+use super::{
+    RobotsFile,
+    directive::{Directive, Key},
+};
 
 #[derive(Debug, Clone, Copy)]
 pub struct OtherLine<'a> {
@@ -10,6 +13,20 @@ pub struct OtherLine<'a> {
     pub written: &'a [u8],
     /// Its group's position in the bot's chain. `*` comes after the chain, and lines outside any group last. None for another bot's group.
     pub rank: Option<usize>,
+}
+
+impl<'a> OtherLine<'a> {
+    pub(super) fn of(directive: &Directive<'a>, rank: Option<usize>) -> Option<Self> {
+        let written = (directive.key == Key::Other).then_some(directive.written)?;
+        let colon = memchr::memchr(b':', written)?;
+        Some(Self {
+            number: directive.line,
+            key: written[..colon].trim_ascii(),
+            value: written[colon + 1..].trim_ascii(),
+            written,
+            rank,
+        })
+    }
 }
 
 /// A key for which `is_rule` holds ends a list of agents, as `Disallow` does. That concerns only these lines.
@@ -29,21 +46,9 @@ pub fn other_lines<'a>(
         }
         Key::Allow | Key::Disallow => is_listing_agents = false,
         Key::Other => {
-            if let Some(colon) = memchr::memchr(b':', directive.written) {
-                let (number, written) = (directive.line, directive.written);
-                let (key, value) = (
-                    written[..colon].trim_ascii(),
-                    written[colon + 1..].trim_ascii(),
-                );
-                is_listing_agents &= !is_rule(key);
-                lines.push(OtherLine {
-                    number,
-                    key,
-                    value,
-                    written,
-                    rank,
-                });
-            }
+            let line = OtherLine::of(&directive, rank);
+            is_listing_agents &= !line.is_some_and(|line| is_rule(line.key));
+            lines.extend(line);
         }
         Key::CrawlDelay | Key::Sitemap => {}
     });

@@ -9,6 +9,7 @@ use super::{
 use crate::robots::{Finding, FindingCode, OtherLine, Robots, RobotsFile, is_within_edits};
 
 const MOST_FINDINGS: usize = 40;
+const MOST_TAGS: usize = 1000;
 
 fn resembling<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let written = written.to_ascii_lowercase();
@@ -172,7 +173,7 @@ pub fn page_findings(page: &PageSignals, chain: &[String]) -> Vec<Finding> {
             &format!("{}: {value}", TDM.word),
         );
     }
-    for tag in &page.tags {
+    for tag in page.tags.iter().take(MOST_TAGS) {
         let (name, names) = (
             tag.name.trim(),
             Vec::from_iter(chain.iter().map(|name| name.to_ascii_lowercase())),
@@ -191,14 +192,17 @@ pub fn page_findings(page: &PageSignals, chain: &[String]) -> Vec<Finding> {
         }
     }
     let (tags, mut seen) = (page.robots_tags(chain), std::collections::HashSet::new());
-    for tag in &tags {
-        for Directive { word, value } in robots_tag::directives(&tag.value, chain) {
+    for tag in tags.iter().take(MOST_FINDINGS) {
+        for Directive { word, value } in robots_tag::directives(&tag.value, chain, tag.source)
+            .into_iter()
+            .take(MOST_FINDINGS)
+        {
             let words = Family::RobotsTag
                 .signals()
                 .map(|signal| signal.word)
                 .chain(HARMLESS);
             let is_unreadable = word == "unavailable_after" && robots_tag::date(value).is_none()
-                || word == "max-snippet" && value.parse::<i64>().is_err();
+                || word.starts_with("max-snippet") && value.parse::<i64>().is_err();
             let opposite = word
                 .strip_prefix("no")
                 .map_or_else(|| format!("no{word}"), str::to_owned);

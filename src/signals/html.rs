@@ -8,6 +8,7 @@ use lol_html::{
     ElementContentHandlers, HtmlRewriter, Selector, Settings,
     html_content::{Element, TextChunk},
 };
+use memchr::memmem;
 use regex::bytes::Regex;
 
 use super::TDM;
@@ -24,7 +25,7 @@ pub struct MetaTag {
 /// Reads the meta tags that can matter to some bots. Keep it, since making one takes longer than reading a page.
 #[derive(Debug)]
 pub struct TagReader {
-    /// Matches within each tag that can matter, and within some others. Without it, all tags are read.
+    /// Matches at the start of each tag that can matter, and of some others. Without it, all tags are read.
     suspects: Option<Regex>,
 }
 
@@ -40,9 +41,38 @@ impl TagReader {
             r#"name\s*=\s*(?:"[^"]*?|'[^']*?|[^\s>]*?)(?:{})"#,
             words.join("|")
         );
+        // The text ends where the next tag seems to begin, which may be inside this one.
+        let cut_short = r#"(?:=\s*"[^"]*|=\s*'[^']*)?\z"#;
+        let pattern = format!(r"(?i-u)\A<meta[\s/]{earlier_attributes}(?:{name}|{cut_short})");
         Self {
-            suspects: Regex::new(&format!(r"(?i-u)<meta[\s/]{earlier_attributes}{name}")).ok(),
+            suspects: Regex::new(&pattern).ok(),
         }
+    }
+
+    /// Where tags that can matter may begin, in order.
+    fn suspects_in(&self, html: &[u8]) -> Vec<usize> {
+        let is_meta = |at: &usize| {
+            html[*at..]
+                .get(..5)
+                .is_some_and(|start| start.eq_ignore_ascii_case(b"<meta"))
+        };
+        let mut starts = Vec::from_iter(
+            memmem::find_iter(html, "<m")
+                .chain(memmem::find_iter(html, "<M"))
+                .filter(is_meta),
+        );
+        starts.push(html.len());
+        starts.sort_unstable();
+        let is_suspect = |tag: &&[usize]| {
+            self.suspects
+                .as_ref()
+                .is_none_or(|suspects| suspects.is_match(&html[tag[0]..tag[1]]))
+        };
+        starts
+            .windows(2)
+            .filter(is_suspect)
+            .map(|tag| tag[0])
+            .collect()
     }
 
     /// `charset` is the one in the header `Content-Type`.
@@ -69,25 +99,9 @@ impl TagReader {
 
     /// Parses only as far as the last suspect, which most pages have near their start or not at all.
     fn collect(&self, html: &[u8], tags: &mut Vec<MetaTag>, noscripts: &mut Vec<Range<usize>>) {
-        let suspects = self
-            .suspects
-            .as_ref()
-            .map(|suspects| Vec::from_iter(suspects.find_iter(html).map(|found| found.range())));
-        let last = match &suspects {
-            Some(suspects) => suspects.last().map(|last| last.end),
-            None => Some(usize::MAX),
-        };
-        let Some(last) = last else { return };
-        let is_suspect = |start: usize| {
-            let after = |suspects: &Vec<Range<usize>>| {
-                suspects
-                    .get(suspects.partition_point(|suspect| suspect.end <= start))
-                    .cloned()
-            };
-            suspects.as_ref().is_none_or(|suspects| {
-                after(suspects).is_some_and(|suspect| suspect.contains(&start))
-            })
-        };
+        let suspects = self.suspects_in(html);
+        let Some(&last) = suspects.last() else { return };
+        let is_suspect = |start| suspects.binary_search(&start).is_ok();
         let noscripts = RefCell::new(noscripts);
         let on_meta = |meta: &mut Element<'_, '_>| {
             let place = meta.source_location().bytes();
@@ -97,7 +111,7 @@ impl TagReader {
                     .flatten(),
             );
             // An error is the only way to stop the parser.
-            if place.end >= last {
+            if place.start >= last {
                 Err("done".into())
             } else {
                 Ok(())

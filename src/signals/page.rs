@@ -19,6 +19,8 @@ pub struct PageSignals {
     pub(super) tags: Vec<MetaTag>,
     /// In lower case, such as `text/html; charset=utf-8`.
     content_type: String,
+    /// Whether it is a web page that is sent as plain XML.
+    is_xhtml: bool,
 }
 
 /// A header line or meta tag with robots directives.
@@ -56,20 +58,31 @@ impl PageSignals {
         page
     }
 
+    /// Of several types, browsers take the last.
     fn media_type(&self) -> &str {
-        self.content_type
-            .split([';', ','])
-            .next()
-            .unwrap_or_default()
-            .trim()
+        let mut types = self
+            .content_type
+            .rsplit(',')
+            .filter_map(|one| one.trim().split([';', ' ']).next());
+        types.find(|kind| kind.contains('/')).unwrap_or_default()
+    }
+
+    fn is_plain_xml(&self) -> bool {
+        matches!(self.media_type(), "text/xml" | "application/xml")
     }
 
     /// Also if the answer names no type, since browsers then show it as HTML.
     pub fn may_be_html(&self) -> bool {
-        matches!(
-            self.media_type(),
-            "text/html" | "application/xhtml+xml" | ""
-        )
+        self.is_plain_xml()
+            || matches!(
+                self.media_type(),
+                "text/html"
+                    | "application/xhtml+xml"
+                    | ""
+                    | "*/*"
+                    | "unknown/unknown"
+                    | "application/unknown"
+            )
     }
 
     /// Whether it is a sitemap or a feed. Those only lead to pages, and often have `noindex` so that they are not listed themselves.
@@ -78,8 +91,10 @@ impl PageSignals {
             self.media_type(),
             path.rsplit('/').next().unwrap_or_default(),
         );
-        let is_page =
-            kind.contains("html") || kind.starts_with("image/") || kind == "application/pdf";
+        let is_page = self.is_xhtml
+            || kind.contains("html")
+            || kind.starts_with("image/")
+            || kind == "application/pdf";
         !is_page
             && (kind.ends_with("xml")
                 || kind == "application/feed+json"
@@ -88,11 +103,19 @@ impl PageSignals {
 
     /// `body` is decompressed, and in the page's own encoding.
     pub fn read_body(&mut self, body: &[u8], reader: &TagReader) {
-        let charset = self
-            .content_type
-            .split_once("charset=")
-            .and_then(|(_, rest)| rest.split(';').next());
-        self.tags = reader.read(body, charset.map(|label| label.trim_matches(['"', ' '])));
+        if self.is_plain_xml() {
+            let mut tags = body.split(|byte| *byte == b'<').skip(1);
+            self.is_xhtml = tags
+                .find(|tag| tag.first().is_some_and(u8::is_ascii_alphabetic))
+                .is_some_and(|root| root.starts_with(b"html"));
+        }
+        if self.is_xhtml || !self.is_plain_xml() {
+            let charset = self
+                .content_type
+                .split_once("charset=")
+                .and_then(|(_, rest)| rest.split([';', ',']).next());
+            self.tags = reader.read(body, charset.map(|label| label.trim_matches(['"', ' '])));
+        }
     }
 
     /// For HTML that somebody else has decoded.
@@ -182,7 +205,7 @@ impl PageSignals {
         }
         for tag in self.robots_tags(chain) {
             let mut denies = Uses::NONE;
-            for Directive { word, value } in robots_tag::directives(&tag.value, chain) {
+            for Directive { word, value } in robots_tag::directives(&tag.value, chain, tag.source) {
                 let snippet = match word {
                     "nosnippet" => Some(0),
                     "max-snippet" => value.parse().ok(),

@@ -1,9 +1,12 @@
 //! The value of an `X-Robots-Tag` header or a robots meta tag, such as `ExampleBot: noindex, max-snippet: 20`.
 
-use jiff::{Timestamp, civil, fmt::rfc2822, tz::Offset};
+use jiff::{
+    Timestamp, civil,
+    fmt::{rfc2822, strtime::BrokenDownTime},
+    tz::Offset,
+};
 
-use super::{Family, is_separator};
-use crate::robots::is_product_token;
+use super::{Family, Source, is_separator};
 
 /// Words that deny no use, and are no mistake.
 pub(super) const HARMLESS: [&str; 14] = [
@@ -49,7 +52,7 @@ fn next_word(text: &str) -> Option<(&str, bool, &str)> {
 
 /// A time such as `15:00` and a zone such as `gmt-01:00` have colons too, but a digit follows those.
 fn is_name(word: &str, has_colon: bool, rest: &str) -> bool {
-    let is_word = word == "*" || is_product_token(word) && (word == "all" || !is_known(word));
+    let is_word = word == "all" || !is_known(word) && !word.ends_with("-after");
     has_colon
         && is_word
         && !rest
@@ -72,18 +75,23 @@ fn split_date(text: &str) -> (&str, &str) {
     )
 }
 
-/// The directives for a bot with this chain, unknown words too. `text` is in lower case.
-pub(super) fn directives<'a>(mut text: &'a str, chain: &[impl AsRef<str>]) -> Vec<Directive<'a>> {
+/// The directives for a bot with this chain, unknown words too. `text` is in lower case. Only a header has names.
+pub(super) fn directives<'a>(
+    mut text: &'a str,
+    chain: &[impl AsRef<str>],
+    source: Source,
+) -> Vec<Directive<'a>> {
     let is_in_chain = |word: &str| {
-        chain
-            .iter()
-            .any(|name| name.as_ref().eq_ignore_ascii_case(word))
+        chain.iter().any(|name| {
+            name.as_ref()
+                .eq_ignore_ascii_case(word.split('/').next().unwrap_or_default())
+        })
     };
     // A name may have others before it, as in `ExampleBot, OtherBot: noindex`.
     let (mut found, mut applies, mut follows_our_name) = (Vec::new(), true, false);
     while let Some((word, has_colon, rest)) = next_word(text) {
         let (value, later) = match word {
-            _ if is_name(word, has_colon, rest) => {
+            _ if source == Source::Header && is_name(word, has_colon, rest) => {
                 applies = std::mem::take(&mut follows_our_name)
                     || is_in_chain(word)
                     || ["*", "all", "robots"].contains(&word);
@@ -103,8 +111,39 @@ pub(super) fn directives<'a>(mut text: &'a str, chain: &[impl AsRef<str>]) -> Ve
     found
 }
 
-/// Reads the forms of ISO 8601, RFC 822 and RFC 850. A date without a zone is in UTC.
+/// Reads the forms of ISO 8601, RFC 822 and RFC 850. A date without a zone is in UTC. Of other forms, only the day counts.
 pub(super) fn date(text: &str) -> Option<Timestamp> {
+    exact_time(text).or_else(|| day_in(text))
+}
+
+fn day_in(text: &str) -> Option<Timestamp> {
+    const FORMS: [&str; 7] = [
+        "%Y-%m-%d",
+        "%Y/%m/%d",
+        "%d %B %Y",
+        "%d %b %Y",
+        "%B %d %Y",
+        "%b %d %T %Y",
+        "%b %d %Y",
+    ];
+    let words = Vec::from_iter(super::words(text).take(6));
+    // The first word may be a weekday.
+    let texts = [0, 1].map(|skipped| words.get(skipped..).unwrap_or_default().join(" "));
+    let read = |text: &String| {
+        FORMS.into_iter().find_map(|form| {
+            BrokenDownTime::parse_prefix(form, text)
+                .ok()?
+                .0
+                .to_date()
+                .ok()
+        })
+    };
+    Offset::UTC
+        .to_timestamp(texts.iter().find_map(read)?.into())
+        .ok()
+}
+
+fn exact_time(text: &str) -> Option<Timestamp> {
     let text = text
         .trim_start_matches(|letter: char| !letter.is_ascii_digit())
         .to_ascii_uppercase();

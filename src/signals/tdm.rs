@@ -28,6 +28,8 @@ impl TdmFile {
         let items: Vec<Value> = serde_json::from_str(&encoding_rs::UTF_8.decode(served).0).ok()?;
         let rule = |item: &Value| {
             let location = item["location"].as_str()?;
+            let url = url::Url::parse(location).ok().filter(url::Url::has_host);
+            let location = url.as_ref().map_or(location, crate::names::path_and_query);
             let slash = if location.starts_with(['/', '*']) {
                 ""
             } else {

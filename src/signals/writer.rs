@@ -1,101 +1,101 @@
 //! Writes "search yes, AI no" into an owner's robots.txt.
 
 use super::{
-    Family, FileSignals, Use, Uses,
+    Family, Preferences, Use, Uses,
     robots_txt::{SignalLine, lines},
 };
-use crate::{
-    names::canonical_path,
-    robots::{
-        EditError, MAX_FILE_BYTES, PathRule, RobotsFile, Suggestion, add_to_every_group, editable,
-        example_of,
-    },
+use crate::robots::{
+    EditError, Glob, MAX_FILE_BYTES, OtherLine, RobotsFile, Suggestion, add_to_every_group,
+    editable,
 };
 
 const AI: Uses = Uses::of(&[Use::AiInput, Use::AiTrain]);
 
+fn content_signal(line: &OtherLine<'_>) -> Option<(Glob, Preferences)> {
+    let SignalLine { path, said, .. } =
+        SignalLine::read(line).filter(|line| line.family == Family::ContentSignal)?;
+    Some((Glob::new(if path.is_empty() { b"/" } else { path }), said?))
+}
+
+/// `search` is what to say about search, if anything.
+fn no_ai_line(path: &Glob, search: Option<bool>) -> String {
+    let path = Some(path.text())
+        .filter(|path| path != "/")
+        .map(|path| path + " ")
+        .unwrap_or_default();
+    let search = search.map_or("", |is_allowed| {
+        if is_allowed {
+            "search=yes, "
+        } else {
+            "search=no, "
+        }
+    });
+    format!("Content-Signal: {path}{search}ai-input=no, ai-train=no")
+}
+
 /// Denies both uses for AI below `paths`, to every crawler. It changes no rule, and lifts no other no.
-pub fn suggest_no_ai(
-    text: &str,
-    chains: &[Vec<String>],
-    paths: &[String],
-) -> Result<Suggestion, EditError> {
+pub fn suggest_no_ai(text: &str, paths: &[String]) -> Result<Suggestion, EditError> {
     let before = editable(text, paths)?;
-    let (file, examples) = (
+    let (file, paths) = (
         RobotsFile::new(before.as_bytes()),
-        Vec::from_iter(paths.iter().map(|path| example_of(path))),
+        Vec::from_iter(paths.iter().map(|path| Glob::new(path.as_bytes()))),
     );
-    let (mut replaced, mut denies_search, mut has_yes) = (Vec::new(), false, false);
+    let (mut replacements, mut denies_search) = (Vec::new(), false);
     for line in lines(&file, &[""; 0]) {
-        let Some(SignalLine {
-            family: Family::ContentSignal,
-            path,
-            said: Some(said),
-        }) = SignalLine::read(&line)
-        else {
+        let Some((old, said)) = content_signal(&line) else {
             continue;
         };
-        let path = if path.is_empty() {
-            "/".into()
-        } else {
-            String::from_utf8_lossy(path)
-        };
-        let is_within = |ours: &String| {
-            PathRule::new(ours.as_bytes()).matches(&canonical_path(&example_of(&path)))
-        };
         denies_search |= said.denies.contains(Use::Search);
-        if !(said.allows & AI).is_empty() && paths.iter().any(is_within) {
-            has_yes = true;
-            // A line that also denies search must stay. No wins against it unless its path is longer.
-            match said.denies.contains(Use::Search) {
-                false => replaced.push(line.number),
-                true if paths.iter().any(|ours| *ours == path) => {}
-                true => return Err(EditError::SignalInTheWay),
-            }
+        if (said.allows & AI).is_empty() {
+            continue;
+        }
+        if paths.iter().any(|ours| ours.contains(&old)) {
+            let search = said
+                .mentions()
+                .contains(Use::Search)
+                .then(|| !said.denies.contains(Use::Search));
+            replacements.push((line.number, no_ai_line(&old, search)));
+        } else if paths
+            .iter()
+            .any(|ours| old.length() > ours.length() && ours.overlaps(&old))
+        {
+            return Err(EditError::SignalInTheWay);
         }
     }
-    let is_denied = |text: &str| {
-        chains
-            .iter()
-            .map(Vec::as_slice)
-            .chain([&[][..]])
-            .all(|chain| {
-                let signals = FileSignals::of(text.as_bytes(), chain);
-                let denied = |path: &String| {
-                    signals
-                        .causes(&canonical_path(path), AI)
-                        .iter()
-                        .fold(Uses::NONE, |all, cause| all | cause.denies)
-                };
-                examples.iter().all(|path| denied(path) == AI)
-            })
-    };
-    let line = |path: &String| {
-        let path = if path == "/" {
-            String::new()
-        } else {
-            format!("{path} ")
+    // A group needs no new line where one of its own, for the same path, says no already or will.
+    let missing_from = |own: &[OtherLine<'_>]| {
+        let denied = |line: &OtherLine<'_>| {
+            let (path, said) = content_signal(line)?;
+            Some((
+                path,
+                if replacements
+                    .binary_search_by_key(&line.number, |(number, _)| *number)
+                    .is_ok()
+                {
+                    AI
+                } else {
+                    said.denies
+                },
+            ))
         };
-        format!(
-            "Content-Signal: {path}{}ai-input=no, ai-train=no",
-            if denies_search { "" } else { "search=yes, " }
-        )
+        let own = Vec::from_iter(own.iter().filter_map(denied));
+        let is_missing = |ours: &&Glob| {
+            own.iter()
+                .filter(|(path, _)| path == *ours)
+                .fold(AI, |left, (_, denies)| left - *denies)
+                != Uses::NONE
+        };
+        paths
+            .iter()
+            .filter(is_missing)
+            .map(|path| no_ai_line(path, (!denies_search).then_some(true)))
+            .collect()
     };
-    let text = match !has_yes && is_denied(&before) {
-        true => Some(before.clone()),
-        false => add_to_every_group(
-            &before,
-            &Vec::from_iter(paths.iter().map(line)).join("\n"),
-            &replaced,
-        ),
-    };
-    match text {
-        Some(text) if text.len() > MAX_FILE_BYTES => Err(EditError::TooLarge),
-        Some(text) if is_denied(&text) => Ok(Suggestion {
-            text,
-            kept_apart: Vec::new(),
-            examples,
-        }),
-        _ => Err(EditError::SignalInTheWay),
-    }
+    let text = add_to_every_group(&before, missing_from, &replacements)
+        .filter(|text| text.len() <= MAX_FILE_BYTES);
+    Ok(Suggestion {
+        text: text.ok_or(EditError::TooLarge)?,
+        kept_apart: Vec::new(),
+        examples: paths.iter().map(Glob::example).collect(),
+    })
 }

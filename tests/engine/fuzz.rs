@@ -90,7 +90,7 @@ fn signals(bytes: &[u8], text: &str) {
         found.uses.denied
     );
     assert!(file_findings(bytes, &[&chain]).len() + page_findings(&page, &chain).len() <= 80);
-    _ = suggest_no_ai(text, &[chain.to_vec()], &["/".into()]);
+    _ = suggest_no_ai(text, &["/".into()]);
 }
 
 /// What was typed is covered by its own entry, which survives being stored.

@@ -16,6 +16,8 @@ mod robots_edit;
 mod robots_findings;
 mod robots_properties;
 #[cfg(feature = "portal")]
+mod signal_advice;
+#[cfg(feature = "portal")]
 mod signals;
 #[cfg(feature = "portal")]
 mod suffixes;

@@ -1,11 +1,7 @@
 //! Each source of signals, and how they add up.
 
 use botportal::{
-    internals::{
-        FileSignals, PageSignals, Sources, TagReader, TdmFile, file_findings, page_findings,
-        suggest_no_ai,
-    },
-    robots::Robots,
+    internals::{FileSignals, PageSignals, Sources, TagReader, TdmFile},
     signals::{Permissions, Uses},
 };
 
@@ -13,12 +9,12 @@ const NOW: &str = "2027-01-04T12:00:00Z";
 const TDM: &str = "ai_input, ai_train, mining";
 const UNLISTED: &str = "search, ai_input";
 
-fn chain() -> Vec<String> {
+pub fn chain() -> Vec<String> {
     vec!["Example-AI".into(), "ExampleBot".into()]
 }
 
 /// `answer` is header lines, and then the page.
-fn page(answer: &str, reader: &TagReader) -> PageSignals {
+pub fn page(answer: &str, reader: &TagReader) -> PageSignals {
     let (head, html) = answer.split_at(answer.find('<').unwrap_or(answer.len()));
     let headers = head.lines().filter_map(|line| line.split_once(':'));
     let mut page = PageSignals::of_headers(headers.map(|(name, value)| (name, value.as_bytes())));
@@ -26,7 +22,7 @@ fn page(answer: &str, reader: &TagReader) -> PageSignals {
     page
 }
 
-fn permissions(robots_txt: &str, tdm_file: &str, answer: &str, path: &str) -> Permissions {
+pub fn permissions(robots_txt: &str, tdm_file: &str, answer: &str, path: &str) -> Permissions {
     let sources = Sources {
         path_and_query: path,
         robots_txt: &FileSignals::of(robots_txt.as_bytes(), &chain()),
@@ -127,6 +123,32 @@ fn robots_tags_add_up() {
             true,
             None,
         ),
+        (
+            "unavailable_after: 25 June 2010 9:00:00 GMT+01:00",
+            UNLISTED,
+            true,
+            None,
+        ),
+        (
+            "unavailable_after: Sun Nov  6 08:49:37 1994",
+            UNLISTED,
+            true,
+            None,
+        ),
+        ("unavailable_after: December 31, 2020", UNLISTED, true, None),
+        ("unavailable_after: 2020/09/21", UNLISTED, true, None),
+        (
+            "Mail.RU_Bot: noindex, ExampleBot/1.0: nofollow",
+            "",
+            false,
+            None,
+        ),
+        (
+            "unavailable-after: Fri, 25 Jun 2010, noindex",
+            UNLISTED,
+            true,
+            None,
+        ),
         ("max-snippet: 0", "ai_input", true, Some(0)),
         ("max-snippet:-1", "", true, None),
         (
@@ -221,6 +243,13 @@ fn meta_tags_count_where_a_parser_sees_them() {
             "<noscript><meta name=robots content=noindex></noscript>",
             true,
         ),
+        (
+            "<meta name=robots content='index, revisit: never, noindex'>",
+            true,
+        ),
+        ("<meta a a name='robots'content=noindex>", true),
+        ("Content-Type: text/xml\n<?xml version='1.0'?><html>@", true),
+        ("Content-Type: text/xml\n<rss><![CDATA[>@]]>", false),
         ("<svg><style>@</style></svg>", true),
         ("<!-- <meta a=' -->@'name=robots", true),
         ("<meta name=googlebot content=noindex>", false),
@@ -289,153 +318,4 @@ fn the_reader_agrees_with_a_full_parser_on_random_markup() {
         with_tags += usize::from(!found.is_empty());
     }
     assert!(with_tags > 500);
-}
-
-#[test]
-fn mistakes_get_findings() {
-    let codes = |findings: Vec<botportal::internals::Finding>| {
-        Vec::<&str>::from_iter(findings.iter().map(|finding| finding.code.into())).join(" ")
-    };
-    for (lines, expected) in [
-        (
-            "Content-Signal: search=yes, ai-train=no\nContent-Usage: later=n",
-            "",
-        ),
-        ("Content-Signals: ai-train=no", "signal_misspelt"),
-        ("Content-Signal: train-ai=no", "signal_misspelt"),
-        ("Content-Usage: train-ai=no", "signal_misspelt"),
-        ("Content-Usage: Train-AI=n", "signal_unreadable"),
-        ("tdm-reservation: 1", "signal_misplaced"),
-        (
-            "Content-Signal: ai-train=no\nContent-Usage: train-ai=y",
-            "signal_contradiction",
-        ),
-        (
-            "Content-Signal: ai-train=no\nAllow: /\nUser-agent: ExampleBot\nAllow: /",
-            "signal_lost_by_group",
-        ),
-        (
-            "Content-Signal: ai-train=no\nAllow: /\nUser-agent: ExampleBot\nContent-Signal: ai-train=no",
-            "",
-        ),
-        (
-            "License: https://example.org/rsl.xml",
-            "license_not_evaluated",
-        ),
-    ] {
-        assert_eq!(
-            codes(file_findings(
-                format!("User-agent: *\n{lines}").as_bytes(),
-                &[&chain()]
-            )),
-            expected,
-            "{lines}"
-        );
-    }
-    assert_eq!(
-        codes(file_findings(b"Content-Signal: search=no", &[&chain()])),
-        "signal_outside_group"
-    );
-    for (answer, expected) in [
-        (
-            "X-Robots-Tag: noindex, follow, max-image-preview:large\n<meta name=viewport content=a>",
-            "",
-        ),
-        ("X-Robots-Tag: no-index", "signal_misspelt"),
-        ("<meta name=robot content=noindex>", "signal_misspelt"),
-        ("X-Robots-Tag: unavailable_after: soon", "signal_unreadable"),
-        ("Content-Signal: ai-train=no", "signal_misplaced"),
-        (
-            "X-Robots-Tag: noindex\n<meta name=robots content=index>",
-            "signal_contradiction",
-        ),
-    ] {
-        assert_eq!(
-            codes(page_findings(&page(answer, &TagReader::ALL_TAGS), &chain())),
-            expected,
-            "{answer}"
-        );
-    }
-}
-
-#[test]
-fn the_writer_denies_ai_and_lifts_no_other_no() {
-    let write = |file: &str, path: &str| {
-        suggest_no_ai(file, &[chain()], &[path.into()]).map(|written| written.text)
-    };
-    let line = "Content-Signal: search=yes, ai-input=no, ai-train=no";
-    assert_eq!(
-        write("", "/").unwrap(),
-        format!("User-agent: *\n{line}\nDisallow:\n")
-    );
-    for (file, ordered, path, denied) in [
-        (
-            "User-agent: *\nContent-Signal: /a ai-train=yes",
-            "/",
-            "/a",
-            "ai_input, ai_train",
-        ),
-        (
-            "User-agent: ExampleBot\nContent-Signal: ai-train=yes\nDisallow: /b",
-            "/a",
-            "/a",
-            "ai_input, ai_train",
-        ),
-        (
-            "User-agent: *\nContent-Signal: search=no",
-            "/a",
-            "/a",
-            "search, ai_input, ai_train",
-        ),
-        (
-            "User-agent: *\nContent-Signal: /a ai-train=yes, ai-input=yes\nContent-Signal: ai-train=no",
-            "/b",
-            "/a",
-            "",
-        ),
-    ] {
-        let written = write(file, ordered).unwrap();
-        assert_eq!(
-            permissions(&written, "", "", path).uses.denied.to_string(),
-            denied,
-            "{written}"
-        );
-        assert_eq!(write(&written, ordered).unwrap(), written);
-    }
-    assert!(
-        write(
-            "User-agent: *\nContent-Signal: /a search=no, ai-train=yes",
-            "/"
-        )
-        .is_err()
-    );
-}
-
-#[test]
-#[ignore = "needs BOTPORTAL_TEST_DATA"]
-fn the_writer_changes_no_verdict_of_a_real_file() {
-    for file in crate::data::real_files() {
-        let before = botportal::internals::RobotsFile::new(&file.body);
-        let Ok(written) = suggest_no_ai(&before.to_text(), &[chain()], &["/".into()]) else {
-            assert!(
-                before.is_web_page() || before.is_cut,
-                "{}",
-                before.to_text()
-            );
-            continue;
-        };
-        for check in &file.checks {
-            let after = Robots::parse(written.text.as_bytes(), &[&check.agent]);
-            assert_eq!(
-                crate::verdict_on(&after, &check.url).0,
-                check.allowed,
-                "{check:?}\n{}",
-                written.text
-            );
-            assert_eq!(
-                after.crawl_delay(),
-                Robots::parse(&file.body, &[&check.agent]).crawl_delay()
-            );
-        }
-    }
 }

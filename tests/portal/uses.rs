@@ -154,6 +154,15 @@ async fn the_proxy_reads_html_however_it_is_sent() {
         (html(&late), 403),
         (packed(gzip(late.as_bytes()), "gzip"), 403),
         (packed(gzip(&zstd), "zstd, gzip"), 403),
+        (packed(gzip(NOINDEX.as_bytes()), "gzip, utf-8,"), 403),
+        (
+            Answer::text(NOINDEX).header("content-type", "text/plain, text/html"),
+            403,
+        ),
+        (
+            Answer::text(format!("<html>{NOINDEX}")).header("content-type", "text/xml"),
+            403,
+        ),
         (packed(brotli, "br"), 403),
         (packed(gzip(&vec![b'a'; 17 << 20]), "gzip"), 502),
         (

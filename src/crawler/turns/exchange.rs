@@ -27,6 +27,7 @@ const RETRY: Duration = Duration::from_millis(250);
 pub struct Batch {
     pub ends: Vec<End>,
     /// What is left of the gaps after requests that the worker sent during an outage.
+    #[cfg_attr(feature = "portal", schema(value_type = Vec<Vec<i64>>))]
     pub held: Vec<Gap>,
     pub asks: Vec<Ask>,
     /// Asks for the back-offs that have begun since then, in milliseconds since 1970.
@@ -51,6 +52,7 @@ pub struct Reply {
 #[cfg_attr(feature = "portal", derive(utoipa::ToSchema))]
 pub struct BackOffs {
     /// Each host with the time that is left.
+    #[cfg_attr(feature = "portal", schema(value_type = Vec<Vec<i64>>))]
     pub hosts: Vec<Gap>,
     /// The next `back_offs_since`.
     pub until: i64,

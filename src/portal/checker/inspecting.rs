@@ -188,10 +188,10 @@ async fn read_page(
     let (status, mut page) = (answer.response.status(), answer.signals());
     if !status.is_success() {
         let target = redirect_target(url, &answer.response).filter(|_| status.is_redirection());
-        return Ok((
-            target.map_or(PageState::Status(status.as_u16()), PageState::Redirect),
-            None,
-        ));
+        return Ok(match target {
+            Some(target) => (PageState::Redirect(target), None),
+            None => (PageState::Status(status.as_u16()), Some(page)),
+        });
     }
     if page.may_be_html() {
         let html = match answer.read(MAX_PAGE_BYTES).await {

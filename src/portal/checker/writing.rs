@@ -40,7 +40,7 @@ impl Order<'_> {
             .collect();
         let (text, no_ai) = (self.robots_txt.to_owned(), self.no_ai);
         let write = move || match no_ai {
-            true => suggest_no_ai(&text, &chains, &paths),
+            true => suggest_no_ai(&text, &paths),
             false => suggest_block(&text, &chains, &chosen, &paths),
         };
         portal.computing.run(asker, write).await?.map_err(refusal)

@@ -7,8 +7,8 @@ mod proof;
 mod splice;
 mod terms;
 
-pub use self::every_group::add_to_every_group;
-use self::{glob::Glob, plan::Style, terms::Terms};
+pub use self::{every_group::add_to_every_group, glob::Glob};
+use self::{plan::Style, terms::Terms};
 use super::{MAX_FILE_BYTES, RobotsFile};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -53,11 +53,6 @@ pub fn editable(text: &str, paths: &[String]) -> Result<String, EditError> {
         return Err(EditError::TooLarge);
     }
     Ok(file.to_text())
-}
-
-/// A path that the pattern matches.
-pub fn example_of(pattern: &str) -> String {
-    Glob::new(pattern.as_bytes()).example()
 }
 
 /// Blocks `paths` for the `chosen` bots. `chains` has every bot of the operator, chosen or not.
