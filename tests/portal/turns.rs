@@ -219,9 +219,10 @@ async fn while_the_portal_is_away_each_worker_keeps_its_share_of_the_pace() {
 
 #[tokio::test]
 async fn an_outage_loses_no_earlier_back_off_and_no_pause_that_began_in_it() {
-    let (mut app, one, _other) = two_mirrors(&quick_profile("")).await;
+    let mut app = App::start_with(&quick_profile("")).await;
+    let one = app.ready_worker("mirror", "one").await;
     let (closed, slow) = (app.site("example.org").await, app.site("example.com").await);
-    slow.robots("User-agent: *\nCrawl-delay: 2.5");
+    slow.robots("User-agent: *\nCrawl-delay: 8");
     one.visit(
         &closed.url("/"),
         json!({"status": 429, "retry_after": 3600}),
