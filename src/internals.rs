@@ -102,6 +102,11 @@ mod with_portal {
         }
     }
 
+    /// Returns when the book has all reports of the portal's own gate.
+    pub async fn flush_turns(portal: &Portal) {
+        portal.gate.turns.flush().await;
+    }
+
     /// A fetcher as `botportal fetch` has it, which keeps no copy of the list.
     pub async fn fetcher_without_mirror(portal: PortalClient, http: Http, clock: Clock) -> Fetcher {
         let gate = Gate::without_mirror(portal, http, clock)

@@ -62,9 +62,6 @@ async fn a_break_that_robots_txt_asks_for_is_kept_in_full() {
             .await
     };
     assert_about(turn().await["retry_after"].as_f64().unwrap(), 86_400.0);
-    // This returns once the back-off is in the book, which must be before the clock moves.
-    app.api("POST fetches", Some(&token), Some(json!({"fetches": []})))
-        .await;
     site.robots("");
     app.advance(86_000).await;
     assert_eq!(

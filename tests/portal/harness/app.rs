@@ -7,7 +7,9 @@ use super::{
 };
 use botportal::{
     crawler::{Clock, WorkerSettings},
-    internals::{Database, Portal, Server, Settings, feed, incoming, random_code, sql},
+    internals::{
+        Database, Portal, Server, Settings, feed, flush_turns, incoming, random_code, sql,
+    },
 };
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -291,6 +293,8 @@ impl App {
     }
 
     pub async fn advance(&self, seconds: u64) {
+        // A back-off that reached the book only after the jump would start anew.
+        flush_turns(self.portal()).await;
         self.clock.advance(Duration::from_secs(seconds));
         feed::sync(self.portal()).await.unwrap();
     }
